@@ -1,0 +1,30 @@
+# One non-recursive build. Each part lists its own files in a local.mk.
+
+AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/include -I$(srcdir) -I$(builddir) \
+	$(PPROF_CFLAGS) $(JANSSON_CFLAGS) $(CMOCKA_CFLAGS)
+AM_CFLAGS = -std=gnu11 -pthread -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes
+ARFLAGS = cr
+
+noinst_LIBRARIES = libwasmtrail-profiler.a libwasmtrail.a libwasmtrail-frames.a
+libwasmtrail_frames_a_SOURCES =
+libwasmtrail_a_SOURCES =
+libwasmtrail_profiler_a_SOURCES =
+nodist_libwasmtrail_profiler_a_SOURCES =
+ENGINE_LIBS = libwasmtrail.a libwasmtrail-frames.a
+PROFILER_LIBS = libwasmtrail-profiler.a $(ENGINE_LIBS) $(PPROF_LIBS) $(DEMANGLE_LIBS)
+
+bin_PROGRAMS =
+check_PROGRAMS =
+check_DATA =
+noinst_HEADERS =
+TESTS =
+BUILT_SOURCES =
+CLEANFILES = $(check_DATA)
+EXTRA_DIST = LICENSE
+
+include frames/local.mk
+include jit/local.mk
+include jit/wasi/local.mk
+include profiler/local.mk
+include profiler/sampler/local.mk
+include tests/local.mk

@@ -1,0 +1,41 @@
+AC_INIT([wasmtrail], [0.1.0])
+AC_CONFIG_AUX_DIR([build-aux])
+AC_CONFIG_SRCDIR([include/wasmtrail/base.h])
+AC_REQUIRE_AUX_FILE([tap-driver.sh])
+AC_CANONICAL_HOST
+AM_INIT_AUTOMAKE([foreign subdir-objects -Wall -Wno-portability])
+AM_SILENT_RULES([yes])
+
+AC_PROG_CC
+AM_PROG_AR
+AC_PROG_RANLIB
+AC_PROG_AWK
+PKG_PROG_PKG_CONFIG
+
+AS_CASE([$host],
+  [x86_64-*linux*], [ARCH=x64],
+  [AC_MSG_ERROR([wasmtrail runs on x86-64 Linux, not on $host])])
+AM_CONDITIONAL([X64], [test "$ARCH" = x64])
+# Portable code includes "frames/arch/NAME.h": these links choose the architecture.
+AC_CONFIG_COMMANDS([arch], [
+  for part in frames jit; do
+    mkdir -p $part && ln -sfn "$ac_abs_top_srcdir/$part/$ARCH" $part/arch
+  done], [ARCH=$ARCH])
+
+PKG_CHECK_MODULES([PPROF], [libprotobuf-c zlib])
+PKG_CHECK_MODULES([JANSSON], [jansson])
+AC_CHECK_PROGS([PROTOC_C], [protoc-c])
+AS_IF([test -z "$PROTOC_C"], [AC_MSG_ERROR([protoc-c is missing (Debian: protobuf-c-compiler)])])
+AC_CHECK_LIB([iberty], [cplus_demangle], [AC_SUBST([DEMANGLE_LIBS], [-liberty])],
+  [AC_MSG_ERROR([libiberty is missing (Debian: libiberty-dev)])])
+AC_CHECK_LIB([Zydis], [ZydisDecoderInit], [AC_SUBST([DISASM_LIBS], [-lZydis])],
+  [AC_MSG_ERROR([Zydis is missing (Debian: libzydis-dev)])])
+
+# Only `make check` needs these.
+PKG_CHECK_MODULES([CMOCKA], [cmocka], [],
+  [AC_MSG_WARN([cmocka is missing, so the tests will not build (Debian: libcmocka-dev)])])
+AC_ARG_VAR([WASM_CC], [C compiler for the WASI programs of the tests and examples])
+: "${WASM_CC:=clang --target=wasm32-wasi --sysroot=/usr}"
+
+AC_CONFIG_FILES([Makefile])
+AC_OUTPUT

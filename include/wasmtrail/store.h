@@ -1,0 +1,100 @@
+/* Linking and running. A store holds names to import, and instances that may refer to each
+ * other; all are freed together. One thread at a time may use a store and what it holds. */
+#ifndef WASMTRAIL_STORE_H
+#define WASMTRAIL_STORE_H
+
+#include <wasmtrail/base.h>
+
+WT_BEGIN_DECLS
+
+typedef struct wt_store wt_store;
+typedef struct wt_instance wt_instance;
+typedef struct wt_function wt_function;
+
+/* The caller frees *store, when none of its functions is running. */
+WT_MUST_USE wt_error *wt_store_new(wt_engine *engine, wt_store **store);
+void wt_store_free(wt_store *store);
+
+/* Host functions */
+
+/* Stands for a call to a host function, until that returns. */
+typedef struct wt_caller wt_caller;
+
+/* The slow path. The types of `results` are already set. An error that it returns unwinds the
+ * guest and comes out of wt_call(). */
+typedef wt_error *wt_callback(wt_caller *caller, const wt_value *args, wt_value *results);
+
+/* The fast path: a C function `R f(wt_caller *, P1, P2, ...)` cast to this type, with at most 16
+ * parameters and one result. Each is a 32 or 64-bit integer, float, double or pointer. */
+typedef void wt_native(void);
+
+/* Both give a meaning to the import `module`.`field`, replacing any earlier one. The strings are
+ * copied. `signature` has a letter for each parameter, a colon, and one for each result, as in
+ * "iI:f": i is i32, I i64, f f32, F f64, r funcref and e externref. */
+WT_MUST_USE wt_error *wt_store_define_callback(wt_store *store, const char *module,
+                                               const char *field, const char *signature,
+                                               wt_callback *callback, void *data);
+WT_MUST_USE wt_error *wt_store_define_native(wt_store *store, const char *module, const char *field,
+                                             const char *signature, wt_native *native, void *data);
+
+/* From now on, a function import that nothing defines links, and traps if it is called. */
+void wt_store_stub_missing_imports(wt_store *store);
+
+/* A memory's bytes. They may move when the memory grows, so ask again after any wt_call(). */
+typedef struct wt_bytes {
+    uint8_t *data;
+    size_t size;
+} wt_bytes;
+
+/* The `data` that the host function was defined with. */
+void *wt_caller_data(const wt_caller *caller);
+
+/* The memory of the importing instance, exported or not; empty if it has none. */
+wt_bytes wt_caller_memory(const wt_caller *caller);
+
+/* Takes the error, which unwinds the guest once the host function has returned. */
+void wt_caller_fail(wt_caller *caller, wt_error *error);
+
+/* True once wt_interrupt() has asked the guest to stop. A host function that blocks should then
+ * return, with any result: the guest will not see it. */
+bool wt_caller_interrupted(const wt_caller *caller);
+
+/* Instances */
+
+/* Links and initializes an instance, which the store owns, and runs its start function. An error
+ * of kind WT_ERROR_LINK means that nothing has run or been changed. */
+WT_MUST_USE wt_error *wt_instantiate(wt_store *store, wt_module *module, wt_instance **instance);
+
+/* Lets later instances import the exports of `instance` from the module `name`, which is copied. */
+WT_MUST_USE wt_error *wt_store_define_instance(wt_store *store, const char *name,
+                                               wt_instance *instance);
+
+/* Exports. Each gives NULL or false if there is none of that name and kind. */
+wt_function *wt_instance_function(wt_instance *instance, wt_name name);
+bool wt_instance_global(const wt_instance *instance, wt_name name, wt_value *value);
+bool wt_instance_memory(const wt_instance *instance, wt_name name, wt_bytes *memory);
+
+/* Borrows a C string. */
+wt_name wt_name_of(const char *text);
+
+/* Calls */
+
+/* The store owns the result. */
+const wt_signature *wt_function_signature(const wt_function *function);
+
+/* Checks `args` against the signature and calls. `results` has room for all that it returns. The
+ * guest runs on the calling thread's stack, of which it may use up to 8 MiB. */
+WT_MUST_USE wt_error *wt_call(wt_function *function, const wt_value *args, size_t arg_count,
+                              wt_value *results);
+
+/* Stops the guest that a signal has interrupted: its innermost wt_call() will return
+ * WT_ERROR_INTERRUPTED. Pass the third argument of an SA_SIGINFO handler. Async-signal-safe.
+ *
+ * Returns true if the guest unwinds as soon as the handler returns. Otherwise the thread is in a
+ * host function, between two frames or outside wasm: the request takes effect when a host
+ * function next returns, so keep sending the signal until wt_call() has returned. */
+bool wt_interrupt(void *ucontext);
+
+WT_END_DECLS
+
+#endif
