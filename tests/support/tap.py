@@ -6,25 +6,50 @@ import unittest
 from pathlib import Path
 
 
-def cases(suite):
-    for item in suite:
-        yield from cases(item) if isinstance(item, unittest.TestSuite) else [item]
+class TapResult(unittest.TestResult):
+    """Prints a line for each case, and one for each class or module fixture that does not pass."""
+
+    def __init__(self):
+        super().__init__()
+        self.count = 0
+
+    def report(self, test):
+        self.count += 1
+        problems = self.errors + self.failures
+        ok = not problems and not self.unexpectedSuccesses
+        skip = f" # SKIP {self.skipped[0][1]}" if ok and self.skipped else ""
+        print(f"{'ok' if ok else 'not ok'} {self.count} - {test.id()}{skip}")
+        for failed, trace in problems:
+            print("\n".join(f"# {line}" for line in f"{failed}\n{trace}".splitlines()))
+        sys.stdout.flush()
+        self.errors, self.failures, self.skipped, self.unexpectedSuccesses = [], [], [], []
+
+    def report_fixture(self, test):
+        if not isinstance(test, unittest.TestCase):
+            self.report(test)
+
+    def stopTest(self, test):
+        self.report(test)
+
+    def addError(self, test, err):
+        super().addError(test, err)
+        self.report_fixture(test)
+
+    def addSkip(self, test, reason):
+        super().addSkip(test, reason)
+        self.report_fixture(test)
 
 
 def main():
     path, *wanted = sys.argv[1:]
     sys.path.insert(0, str(Path(path).resolve().parent))
-    suite = unittest.defaultTestLoader.loadTestsFromModule(importlib.import_module(Path(path).stem))
-    chosen = [case for case in cases(suite) if not wanted or any(w in case.id() for w in wanted)]
-    print(f"1..{len(chosen)}")
-    for number, case in enumerate(chosen, 1):
-        result = unittest.TestResult()
-        unittest.TestSuite([case]).run(result)
-        skip = f" # SKIP {result.skipped[0][1]}" if result.skipped and result.wasSuccessful() else ""
-        print(f"{'ok' if result.wasSuccessful() else 'not ok'} {number} - {case.id()}{skip}")
-        for test, trace in result.errors + result.failures:
-            print("\n".join(f"# {line}" for line in f"{test}\n{trace}".splitlines()))
-        sys.stdout.flush()
+    loader = unittest.TestLoader()
+    loader.testNamePatterns = [f"*{name}*" for name in wanted] or None
+    result = TapResult()
+    loader.loadTestsFromModule(importlib.import_module(Path(path).stem)).run(result)
+    if result.count == 0:
+        sys.exit(f"{path}: no test cases")
+    print(f"1..{result.count}")
 
 
 main()
