@@ -9,3 +9,19 @@ tests_spec_runner_LDADD = $(ENGINE_LIBS) $(JANSSON_LIBS)
 tests/spec/world.$(OBJEXT): tests/spec/spectest.wasm
 CLEANFILES += tests/spec/spectest.wasm
 EXTRA_DIST += tests/spec/spectest.wat
+
+SPEC_DIR ?= $(abs_srcdir)/../shared/spec
+TEST_EXTENSIONS += .suite
+SUITE_LOG_DRIVER = env SPEC_DIR='$(SPEC_DIR)' python3 -B $(srcdir)/tests/spec/suite_driver.py
+TESTS += tests/spec/core.suite tests/spec/test_runner.py
+EXTRA_DIST += \
+	tests/spec/conversion.py \
+	tests/spec/core.suite \
+	tests/spec/package-lock.json \
+	tests/spec/package.json \
+	tests/spec/suite_driver.py \
+	tests/spec/test_runner.py \
+	tests/spec/wast-to-json.mjs
+
+clean-local:
+	rm -rf tests/spec/converted
