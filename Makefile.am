@@ -15,12 +15,13 @@ PROFILER_LIBS = libwasmtrail-profiler.a $(ENGINE_LIBS) $(PPROF_LIBS) $(DEMANGLE_
 
 bin_PROGRAMS =
 check_PROGRAMS =
+EXTRA_PROGRAMS =
 check_DATA =
 noinst_HEADERS =
 TESTS =
 BUILT_SOURCES =
-CLEANFILES = $(check_DATA)
-EXTRA_DIST = LICENSE
+CLEANFILES = $(check_DATA) $(EXTRA_PROGRAMS)
+EXTRA_DIST = .clang-format .clang-tidy .eslintrc.json LICENSE dev docs
 
 include frames/local.mk
 include jit/local.mk
@@ -28,3 +29,17 @@ include jit/wasi/local.mk
 include profiler/local.mk
 include profiler/sampler/local.mk
 include tests/local.mk
+
+# For ./dev lint: every program, built but not run, and clang-tidy on every file that is ours.
+.PHONY: programs tidy
+programs: $(check_PROGRAMS) $(EXTRA_PROGRAMS)
+
+TIDY_STAMPS = $(patsubst %.c,%.tidy,$(sort $(filter %.c,$(DIST_SOURCES))))
+tidy: $(TIDY_STAMPS)
+%.tidy: %.c .clang-tidy $(filter %.h,$(DIST_SOURCES) $(HEADERS)) $(BUILT_SOURCES)
+	$(AM_V_GEN)clang-tidy --quiet $< -- $(DEFS) $(AM_CPPFLAGS) $(CPPFLAGS) $(AM_CFLAGS) \
+		-fno-caret-diagnostics
+	@$(MKDIR_P) $(@D) && touch $@
+CLEANFILES += $(TIDY_STAMPS)
+
+DISTCLEANFILES = frames/arch jit/arch
