@@ -21,6 +21,10 @@ typedef struct wt_sampler_options {
     /* Where the recording goes, as the run proceeds. It stays the caller's, and must be open
      * until wt_sampler_stop() has returned. */
     int fd;
+    /* If set, receives the recording instead of `fd`, one gzip member a call, on a thread of ours
+     * with all signals blocked. It must not free modules. After an error it is not called again. */
+    wt_error *(*write)(void *write_data, const void *bytes, size_t size);
+    void *write_data;
     /* Samples a second. Zero means WT_SAMPLER_DEFAULT_HZ. */
     unsigned hz;
     /* Measure elapsed time instead of CPU time. Blocking calls may then fail with EINTR. */

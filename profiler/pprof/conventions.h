@@ -13,7 +13,11 @@
 #include "profiler/pprof/profile.pb-c.h"
 
 /* A sample's values. The count may exceed 1, and the time is the count times the period. */
-enum { WT_PPROF_VALUE_COUNT, WT_PPROF_VALUE_TIME, WT_PPROF_VALUES };
+enum {
+    WT_PPROF_VALUE_COUNT,
+    WT_PPROF_VALUE_TIME,
+    WT_PPROF_VALUES
+};
 
 #define WT_PPROF_TYPE_SAMPLES "samples"
 #define WT_PPROF_TYPE_CPU "cpu"
@@ -26,10 +30,12 @@ enum { WT_PPROF_VALUE_COUNT, WT_PPROF_VALUE_TIME, WT_PPROF_VALUES };
 #define WT_PPROF_LABEL_THREAD "thread"                 /* the kernel's thread id */
 #define WT_PPROF_LABEL_MACHINE_OFFSET "machine_offset" /* in the innermost frame's code */
 
-/* The names of KIND_NOTE functions. These three are a whole stack: */
+/* The names of KIND_NOTE functions. Each of these is a whole stack: */
 #define WT_PPROF_NOTE_HOST "[host]"                 /* no wasm was on the stack */
 #define WT_PPROF_NOTE_DROPPED "[dropped]"           /* the writer fell behind */
-#define WT_PPROF_NOTE_UNATTRIBUTED "[unattributed]" /* sampling stopped before a stack was taken */
+#define WT_PPROF_NOTE_SAMPLER "[sampler]"           /* our own walks of deep stacks */
+#define WT_PPROF_NOTE_UNATTRIBUTED "[unattributed]" /* sampling stopped before a stack was taken \
+                                                     */
 /* These stand where frames are missing: */
 #define WT_PPROF_NOTE_UNKNOWN "[unknown]"
 #define WT_PPROF_NOTE_OMITTED_FORMAT "[%u frames omitted]"
