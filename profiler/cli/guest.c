@@ -1,0 +1,272 @@
+#include "profiler/cli/guest.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "profiler/cli/backtrace.h"
+#include "profiler/cli/messages.h"
+#include "profiler/cli/values.h"
+#include "profiler/cli/watchdog.h"
+
+#define COMMAND_ENTRY "_start"
+#define LIBRARY_INITIALIZER "_initialize"
+
+/* Loading */
+
+/* The last separator counts, so that any host path can be given. */
+static wt_error *preopen(wt_wasi *wasi, const char *dir)
+{
+    const char *separator = NULL;
+    for (const char *at = dir; (at = strstr(at, DIR_SEPARATOR)); at++)
+        separator = at;
+    if (!separator)
+        return wt_wasi_preopen(wasi, dir, dir);
+
+    char *host = strndup(dir, (size_t)(separator - dir));
+    if (!host)
+        return wt_error_no_memory();
+    wt_error *error = wt_wasi_preopen(wasi, host, separator + strlen(DIR_SEPARATOR));
+    free(host);
+    return error;
+}
+
+static wt_error *set_up_wasi(struct guest *guest, int output)
+{
+    const struct run_options *options = guest->options;
+    size_t arg_count = 1 + (options->invoke ? 0 : options->args.count);
+    const char **args = calloc(arg_count, sizeof *args);
+    if (!args)
+        return wt_error_no_memory();
+    args[0] = basename(options->module);
+    for (size_t i = 1; i < arg_count; i++)
+        args[i] = options->args.items[i - 1];
+
+    wt_wasi_options given = {
+        .args = args,
+        .arg_count = arg_count,
+        .env = options->env.items,
+        .env_count = options->env.count,
+        .stdio = (const int[]){STDIN_FILENO, output, STDERR_FILENO},
+    };
+    wt_error *error = wt_wasi_new(&given, &guest->wasi);
+    free(args);
+    for (size_t i = 0; !error && i < options->dirs.count; i++)
+        error = preopen(guest->wasi, options->dirs.items[i]);
+    return error ? error : wt_wasi_define(guest->wasi, guest->store);
+}
+
+static wt_error *compile_modules(struct guest *guest)
+{
+    const struct option_list *preloads = &guest->options->preloads;
+    guest->modules = calloc(preloads->count + 1, sizeof(wt_module *));
+    if (!guest->modules)
+        return wt_error_no_memory();
+    for (size_t i = 0; i <= preloads->count; i++) {
+        guest->subject =
+            i < preloads->count ? strchr(preloads->items[i], '=') + 1 : guest->options->module;
+        wt_error *error = wt_module_load(guest->engine, guest->subject, &guest->modules[i]);
+        if (error)
+            return error;
+        guest->module_count++;
+    }
+    guest->subject = NULL;
+    return NULL;
+}
+
+wt_error *guest_load(struct guest *guest, const struct run_options *options, int output)
+{
+    *guest = (struct guest){.options = options};
+    /* A closed pipe or a file size limit must fail the write, not kill the process. */
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+
+    wt_error *error = wt_engine_new(NULL, &guest->engine);
+    if (!error)
+        error = wt_store_new(guest->engine, &guest->store);
+    if (!error)
+        error = set_up_wasi(guest, output);
+    if (!error && options->stub_imports)
+        wt_store_stub_missing_imports(guest->store);
+    return error ? error : compile_modules(guest);
+}
+
+/* Linking */
+
+/* The watchdog may fire between two calls, where it has nothing to interrupt. */
+static wt_error *check_watchdog(void)
+{
+    return watchdog_has_fired() ? wt_error_new(WT_ERROR_INTERRUPTED, "interrupted") : NULL;
+}
+
+static wt_error *initialize(wt_instance *instance)
+{
+    wt_function *function = wt_instance_function(instance, wt_name_of(LIBRARY_INITIALIZER));
+    if (!function)
+        return NULL;
+    const wt_signature *signature = wt_function_signature(function);
+    if (signature->param_count > 0 || signature->result_count > 0)
+        return wt_error_new(WT_ERROR_LINK, LIBRARY_INITIALIZER " must take and return nothing");
+    return wt_call(function, NULL, 0, NULL);
+}
+
+static wt_error *instantiate(struct guest *guest, wt_module *module, wt_instance **instance)
+{
+    guest->subject = wt_module_get_info(module).name;
+    return wt_instantiate(guest->store, module, instance);
+}
+
+/* It is initialized at once, since the next module's start function may call it. */
+static wt_error *preload(struct guest *guest, const char *option, wt_module *module)
+{
+    wt_instance *instance;
+    wt_error *error = instantiate(guest, module, &instance);
+    if (!error)
+        error = initialize(instance);
+    if (error)
+        return error;
+
+    char *name = strndup(option, strcspn(option, "="));
+    error = name ? wt_store_define_instance(guest->store, name, instance) : wt_error_no_memory();
+    free(name);
+    return error;
+}
+
+static wt_error *parse_parameters(struct guest *guest, const wt_signature *signature)
+{
+    const char *name = guest->options->invoke;
+    const struct option_list *args = &guest->options->args;
+    if (args->count != signature->param_count)
+        return wt_error_new(WT_ERROR_ARGUMENT, "'%s' takes %u argument%s, not %zu", name,
+                            signature->param_count, signature->param_count == 1 ? "" : "s",
+                            args->count);
+    for (size_t i = 0; i < args->count; i++) {
+        if (!parse_value(args->items[i], signature->params[i], &guest->values[i]))
+            return wt_error_new(WT_ERROR_ARGUMENT, "argument %zu of '%s' is an %s, not '%s'", i + 1,
+                                name, wt_type_name(signature->params[i]), args->items[i]);
+    }
+    return NULL;
+}
+
+static wt_error *find_entry(struct guest *guest)
+{
+    const char *invoke = guest->options->invoke;
+    guest->entry =
+        wt_instance_function(guest->instance, wt_name_of(invoke ? invoke : COMMAND_ENTRY));
+    if (!guest->entry && invoke)
+        return wt_error_new(WT_ERROR_ARGUMENT, "exports no function named '%s'", invoke);
+    if (!guest->entry)
+        return wt_error_new(WT_ERROR_LINK,
+                            "exports no " COMMAND_ENTRY "; name a function with --invoke");
+
+    const wt_signature *signature = wt_function_signature(guest->entry);
+    guest->values =
+        calloc((size_t)signature->param_count + signature->result_count + 1, sizeof(wt_value));
+    if (!guest->values)
+        return wt_error_no_memory();
+    if (!invoke && signature->param_count > 0)
+        return wt_error_new(WT_ERROR_LINK, COMMAND_ENTRY " takes parameters; use --invoke");
+    return invoke ? parse_parameters(guest, signature) : NULL;
+}
+
+wt_error *guest_link(struct guest *guest)
+{
+    const struct option_list *preloads = &guest->options->preloads;
+    wt_error *error = watchdog_start(guest->options->timeout);
+    for (size_t i = 0; !error && i < preloads->count; i++)
+        error = preload(guest, preloads->items[i], guest->modules[i]);
+    if (!error)
+        error = instantiate(guest, guest->modules[preloads->count], &guest->instance);
+    if (!error)
+        error = find_entry(guest);
+    if (error)
+        watchdog_stop();
+    return error;
+}
+
+/* Running */
+
+wt_error *guest_call(struct guest *guest)
+{
+    const char *invoke = guest->options->invoke;
+    wt_error *error = NULL;
+    if (invoke && strcmp(invoke, LIBRARY_INITIALIZER) != 0)
+        error = initialize(guest->instance);
+    if (!error)
+        error = check_watchdog();
+    if (!error) {
+        size_t count = wt_function_signature(guest->entry)->param_count;
+        error = wt_call(guest->entry, guest->values, count, guest->values + count);
+    }
+    watchdog_stop();
+    return error;
+}
+
+bool is_guest_outcome(const wt_error *error)
+{
+    wt_error_kind kind = wt_error_kind_of(error);
+    return kind == WT_ERROR_TRAP || kind == WT_ERROR_INTERRUPTED || kind == WT_ERROR_EXIT;
+}
+
+/* Ending */
+
+static int print_results(const struct guest *guest, FILE *out)
+{
+    const wt_signature *signature = wt_function_signature(guest->entry);
+    for (uint32_t i = 0; i < signature->result_count; i++) {
+        print_value(out, guest->values[signature->param_count + i]);
+        fputc('\n', out);
+    }
+    if (fflush(out) == 0 && !ferror(out))
+        return 0;
+    return complain(NULL, wt_error_from_errno(errno, "cannot write the results"));
+}
+
+/* Only eight bits reach the parent, and a failure must not turn into success on the way. */
+static int exit_status(uint32_t guest_status)
+{
+    int low_bits = (int)(guest_status & 0xff);
+    return low_bits || !guest_status ? low_bits : EXIT_FAILURE;
+}
+
+static int explain_outcome(const struct guest *guest, const wt_error *error)
+{
+    if (wt_error_kind_of(error) == WT_ERROR_EXIT)
+        return exit_status(wt_error_exit_status(error));
+    if (wt_error_kind_of(error) == WT_ERROR_TRAP) {
+        say("trap: %s", wt_error_message(error));
+        print_backtrace(stderr, wt_error_backtrace(error));
+        return STATUS_TRAP;
+    }
+    if (watchdog_signal()) {
+        say("interrupted by SIG%s", sigabbrev_np(watchdog_signal()));
+        return EXIT_FAILURE;
+    }
+    say("timeout: stopped after %g s", guest->options->timeout);
+    print_backtrace(stderr, wt_error_backtrace(error));
+    return STATUS_TIMEOUT;
+}
+
+int guest_finish(struct guest *guest, wt_error *error, FILE *results)
+{
+    int status = 0;
+    if (error && is_guest_outcome(error)) {
+        status = explain_outcome(guest, error);
+        wt_error_free(error);
+    } else if (error) {
+        status = complain(guest->subject, error);
+    } else if (guest->entry && guest->options->invoke) {
+        status = print_results(guest, results);
+    }
+
+    free(guest->values);
+    wt_store_free(guest->store);
+    wt_wasi_free(guest->wasi);
+    for (size_t i = 0; i < guest->module_count; i++)
+        wt_module_release(guest->modules[i]);
+    free(guest->modules);
+    wt_engine_release(guest->engine);
+    return status;
+}
