@@ -1,8 +1,27 @@
 libwasmtrail_profiler_a_SOURCES += \
 	include/wasmtrail/profiler.h \
 	profiler/pprof/conventions.h \
-	profiler/symbols/label.h \
+	profiler/pprof/locations.c profiler/pprof/locations.h \
+	profiler/pprof/recording.c profiler/pprof/recording.h \
+	profiler/pprof/stream.c profiler/pprof/stream.h \
+	profiler/sampler/clock.c profiler/sampler/clock.h \
+	profiler/sampler/collector.c profiler/sampler/collector.h \
+	profiler/sampler/drain.c profiler/sampler/drain.h \
+	profiler/sampler/meter.c profiler/sampler/meter.h \
+	profiler/sampler/ring.c profiler/sampler/ring.h \
+	profiler/sampler/sampler.c \
+	profiler/sampler/stack.c profiler/sampler/stack.h \
+	profiler/sampler/system_call.h \
+	profiler/sampler/thread.c profiler/sampler/thread.h \
+	profiler/support/nanoseconds.h \
+	profiler/support/quiet_thread.c profiler/support/quiet_thread.h \
+	profiler/symbols/deadline.c profiler/symbols/deadline.h \
+	profiler/symbols/demangle.c profiler/symbols/demangle.h \
+	profiler/symbols/label.c profiler/symbols/label.h \
 	profiler/symbols/printable.c profiler/symbols/printable.h
+if X64
+libwasmtrail_profiler_a_SOURCES += profiler/sampler/x64/system_call.c
+endif
 
 PPROF_GENERATED = profiler/pprof/profile.pb-c.c profiler/pprof/profile.pb-c.h
 nodist_libwasmtrail_profiler_a_SOURCES += $(PPROF_GENERATED)

@@ -36,7 +36,9 @@ static size_t printable_size(const char *text, size_t available)
 
 char *wt_printable(wt_name text)
 {
-    enum { ESCAPE_SIZE = sizeof "\\xNN" - 1 };
+    enum {
+        ESCAPE_SIZE = sizeof "\\xNN" - 1
+    };
     char *result = reallocarray(NULL, text.size + 1, ESCAPE_SIZE);
     if (!result)
         return NULL;

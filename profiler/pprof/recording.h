@@ -1,0 +1,44 @@
+/* Writes a recording: its head, its samples and its summary. One thread at a time may use it. */
+#ifndef PROFILER_PPROF_RECORDING_H
+#define PROFILER_PPROF_RECORDING_H
+
+#include "profiler/pprof/locations.h"
+
+#include <wasmtrail/profiler.h>
+
+/* It must not move once it is open. */
+struct wt_recording {
+    struct wt_stream stream;
+    struct wt_locations locations;
+    int64_t period;
+    int64_t start; /* on the monotonic clock, like all times here */
+    struct {
+        int64_t time, thread, machine_offset, nanoseconds;
+    } strings;
+};
+
+struct wt_recorded_sample {
+    uint64_t *locations; /* innermost first */
+    size_t depth;
+    uint64_t count;
+    int64_t time;
+    int thread;
+    uint32_t machine_offset;
+};
+
+void wt_recording_open(struct wt_recording *recording, wt_stream_sink *sink, void *sink_data);
+
+/* Frees what the recording holds, without flushing. The caller owns the first error, if any. */
+WT_MUST_USE wt_error *wt_recording_close(struct wt_recording *recording);
+
+/* The head comes once, before any sample. `period` is in nanoseconds. */
+void wt_recording_add_head(struct wt_recording *recording, const char *clock, bool wall,
+                           int64_t period);
+void wt_recording_add_sample(struct wt_recording *recording,
+                             const struct wt_recorded_sample *sample);
+void wt_recording_add_summary(struct wt_recording *recording, const wt_sampler_stats *stats);
+
+/* Writes what has been added, so that the file is a valid profile up to now. */
+void wt_recording_flush(struct wt_recording *recording);
+
+#endif

@@ -1,0 +1,43 @@
+/* The bytes of a recording. Protobuf messages merge when they are joined, so each sample, location
+ * and string is encoded at once as a Profile of its own, and no object has to be kept. */
+#ifndef PROFILER_PPROF_STREAM_H
+#define PROFILER_PPROF_STREAM_H
+
+#include "profiler/pprof/conventions.h"
+
+#include <wasmtrail/error.h>
+#include <zlib.h>
+
+typedef wt_error *wt_stream_sink(void *data, const void *bytes, size_t size);
+
+struct wt_stream_buffer {
+    uint8_t *bytes;
+    size_t size, capacity;
+};
+
+struct wt_stream {
+    wt_stream_sink *sink;
+    void *sink_data;
+    struct wt_stream_buffer pending, member;
+    z_stream deflater;
+    int64_t strings;
+    wt_error *error; /* the first; after it, nothing more is written */
+};
+
+void wt_stream_open(struct wt_stream *stream, wt_stream_sink *sink, void *sink_data);
+
+/* Frees what the stream holds, without flushing. The caller owns the first error, if any. */
+WT_MUST_USE wt_error *wt_stream_close(struct wt_stream *stream);
+
+/* Takes the error. */
+void wt_stream_fail(struct wt_stream *stream, wt_error *error);
+
+void wt_stream_add(struct wt_stream *stream, const Wt__Pprof__Profile *part);
+
+/* Returns the new string's index. */
+int64_t wt_stream_add_string(struct wt_stream *stream, const char *text);
+
+/* Passes all that was added since the last call to the sink, as one gzip member. */
+void wt_stream_flush(struct wt_stream *stream);
+
+#endif

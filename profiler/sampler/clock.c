@@ -1,0 +1,172 @@
+/* The perf event fires precisely, but is silent whenever it finds the thread in the kernel: asking
+ * for more needs privileges. The CPU clock shows how much time it has missed that way. A CPU timer
+ * shows where: it fires at each of the kernel's ticks, and if a tick lands in a system call or a
+ * page fault, the signal arrives with the stack that caused it. */
+#include "profiler/sampler/clock.h"
+
+#include "profiler/sampler/system_call.h"
+#include "profiler/support/nanoseconds.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <linux/perf_event.h>
+#include <sys/ioctl.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+#include <wasmtrail/error.h>
+
+/* Linux's ids for the calling thread's time as the tick accounts it; libc has no names for them. */
+enum {
+    USER_AND_SYSTEM_TICKS_CLOCK = -4,
+    USER_TICKS_CLOCK = -3
+};
+
+enum {
+    EVERY_TICK_NS = WT_MILLISECOND / 2,
+    /* A tick's worth of time in the kernel is hit once on average; this many, 98% of the time. */
+    PATIENCE_TICKS = 4,
+};
+
+/* Its address marks the signals of our timers. */
+static char timer_mark;
+
+static int open_perf_event(int64_t period)
+{
+    struct perf_event_attr event = {
+        .size = sizeof event,
+        .type = PERF_TYPE_SOFTWARE,
+        .config = PERF_COUNT_SW_TASK_CLOCK,
+        .sample_period = (uint64_t)period,
+        .disabled = true,
+        .exclude_kernel = true,
+        .exclude_hv = true,
+    };
+    int fd = (int)syscall(SYS_perf_event_open, &event, 0, -1, -1, PERF_FLAG_FD_CLOEXEC);
+    if (fd < 0)
+        return -1;
+    struct f_owner_ex owner = {F_OWNER_TID, gettid()};
+    if (fcntl(fd, F_SETOWN_EX, &owner) || fcntl(fd, F_SETSIG, WT_SAMPLE_SIGNAL) ||
+        fcntl(fd, F_SETFL, O_ASYNC)) {
+        close(fd);
+        return -1;
+    }
+    return fd;
+}
+
+static int create_timer(struct wt_clock *clock)
+{
+    bool monotonic = clock->kind == WT_CLOCK_MONOTONIC || clock->kind == WT_CLOCK_WALL;
+    struct sigevent event = {
+        .sigev_notify = SIGEV_THREAD_ID,
+        .sigev_signo = WT_SAMPLE_SIGNAL,
+        .sigev_value.sival_ptr = &timer_mark,
+    };
+    event._sigev_un._tid = gettid();
+    return timer_create(monotonic ? CLOCK_MONOTONIC : CLOCK_THREAD_CPUTIME_ID, &event,
+                        &clock->timer);
+}
+
+wt_error *wt_clock_open(struct wt_clock *clock, const wt_sampler_options *options)
+{
+    int64_t period = WT_SECOND / (options->hz ? options->hz : WT_SAMPLER_DEFAULT_HZ);
+    struct timespec tick = {0};
+    clock_getres(CLOCK_MONOTONIC_COARSE, &tick);
+    *clock = (struct wt_clock){
+        .meter = {.period = period, .patience = PATIENCE_TICKS * wt_nanoseconds(tick)},
+        .perf_fd = options->wall ? -1 : open_perf_event(period),
+    };
+    if (options->wall)
+        clock->kind = WT_CLOCK_WALL;
+    else if (clock->perf_fd >= 0)
+        clock->kind = WT_CLOCK_PERF;
+    else
+        clock->kind = options->allow_monotonic_timer ? WT_CLOCK_MONOTONIC : WT_CLOCK_CPU_TIMER;
+
+    if (!create_timer(clock))
+        return NULL;
+    wt_error *error = wt_error_from_errno(errno, "cannot create the sampling timer");
+    if (clock->perf_fd >= 0)
+        close(clock->perf_fd);
+    return error;
+}
+
+static int64_t read_kernel_lead(void)
+{
+    return wt_clock_now(USER_AND_SYSTEM_TICKS_CLOCK) - 2 * wt_clock_now(USER_TICKS_CLOCK);
+}
+
+void wt_clock_start(struct wt_clock *clock)
+{
+    struct timespec interval = wt_timespec(clock->meter.period);
+    clock->meter.origin = wt_clock_read(clock);
+    if (clock->kind == WT_CLOCK_PERF) {
+        interval = wt_timespec(EVERY_TICK_NS);
+        clock->kernel_lead = read_kernel_lead();
+        ioctl(clock->perf_fd, PERF_EVENT_IOC_ENABLE, 0);
+    }
+    timer_settime(clock->timer, 0, &(struct itimerspec){interval, interval}, NULL);
+}
+
+void wt_clock_close(struct wt_clock *clock)
+{
+    timer_delete(clock->timer);
+    if (clock->perf_fd >= 0) {
+        /* Closing is not enough if a forked child has a copy of the descriptor. */
+        ioctl(clock->perf_fd, PERF_EVENT_IOC_DISABLE, 0);
+        close(clock->perf_fd);
+    }
+}
+
+const char *wt_clock_name(const struct wt_clock *clock)
+{
+    static const char *const names[] = {
+        [WT_CLOCK_PERF] = "perf task clock",
+        [WT_CLOCK_MONOTONIC] = "monotonic timer with thread CPU clock",
+        [WT_CLOCK_CPU_TIMER] = "thread CPU timer",
+        [WT_CLOCK_WALL] = "monotonic timer",
+    };
+    return names[clock->kind];
+}
+
+int64_t wt_clock_read(const struct wt_clock *clock)
+{
+    return wt_clock_now(clock->kind == WT_CLOCK_WALL ? CLOCK_MONOTONIC : CLOCK_THREAD_CPUTIME_ID);
+}
+
+bool wt_clock_sent(const struct wt_clock *clock, const siginfo_t *info)
+{
+    if (info->si_code == SI_TIMER)
+        return info->si_value.sival_ptr == &timer_mark;
+    return info->si_code == POLL_IN && clock && info->si_fd == clock->perf_fd;
+}
+
+static enum wt_evidence weigh_perf_signal(struct wt_clock *clock, const siginfo_t *info,
+                                          const void *ucontext, int64_t now)
+{
+    wt_registers here = wt_registers_from_context(ucontext);
+    if (info->si_code != SI_TIMER) {
+        clock->last_sampled = here;
+        clock->last_sampled_at = now;
+        return WT_ONE_PERIOD_HERE;
+    }
+
+    int64_t lead = read_kernel_lead();
+    bool in_kernel = lead > clock->kernel_lead;
+    clock->kernel_lead = lead;
+    /* Delivering the event's signal is work for the kernel too, but not work that the event
+     * misses. A tick that lands there follows that signal at once. */
+    bool in_delivery = here.pc == clock->last_sampled.pc && here.sp == clock->last_sampled.sp &&
+                       now - clock->last_sampled_at < clock->meter.period;
+    return in_kernel && !in_delivery ? WT_KERNEL_TIME_HERE : WT_NO_EVIDENCE;
+}
+
+uint64_t wt_clock_charge(struct wt_clock *clock, const siginfo_t *info, const void *ucontext,
+                         int64_t now)
+{
+    enum wt_evidence evidence = WT_SPENT_HERE;
+    if (clock->kind == WT_CLOCK_PERF)
+        evidence = weigh_perf_signal(clock, info, ucontext, now);
+    else if (clock->kind == WT_CLOCK_MONOTONIC && wt_was_blocked_in_system_call(ucontext))
+        evidence = WT_ASLEEP_HERE;
+    return wt_meter_charge(&clock->meter, evidence, now);
+}

@@ -1,0 +1,54 @@
+/* The timers that interrupt one thread, and what each of their signals means. Only that thread
+ * may use its clock. */
+#ifndef PROFILER_SAMPLER_CLOCK_H
+#define PROFILER_SAMPLER_CLOCK_H
+
+#include "profiler/sampler/meter.h"
+
+#include <signal.h>
+#include <time.h>
+#include <wasmtrail/frames.h>
+#include <wasmtrail/profiler.h>
+
+#define WT_SAMPLE_SIGNAL SIGPROF
+
+enum wt_clock_kind {
+    WT_CLOCK_PERF,      /* a perf event for user mode, and a CPU timer for the kernel */
+    WT_CLOCK_MONOTONIC, /* a monotonic timer, checked against the CPU clock */
+    WT_CLOCK_CPU_TIMER, /* fires only at the kernel's tick */
+    WT_CLOCK_WALL,
+};
+
+struct wt_clock {
+    enum wt_clock_kind kind;
+    struct wt_meter meter;
+    timer_t timer;
+
+    /* For WT_CLOCK_PERF. */
+    int perf_fd;
+    int64_t kernel_lead;       /* system time less user time, at the last tick */
+    wt_registers last_sampled; /* where and when the event last fired */
+    int64_t last_sampled_at;
+};
+
+/* Chooses the best clock that the options and the system allow. It does not run yet. */
+WT_MUST_USE wt_error *wt_clock_open(struct wt_clock *clock, const wt_sampler_options *options);
+void wt_clock_start(struct wt_clock *clock);
+void wt_clock_close(struct wt_clock *clock);
+
+/* A static string. */
+const char *wt_clock_name(const struct wt_clock *clock);
+
+/* The rest is async-signal-safe. */
+
+/* The time that is being sampled: the thread's CPU time, or wall time. */
+int64_t wt_clock_read(const struct wt_clock *clock);
+
+/* Whether a signal is from a clock of ours. `clock` is the thread's, or NULL if it has none. */
+bool wt_clock_sent(const struct wt_clock *clock, const siginfo_t *info);
+
+/* How many samples to charge to the stack that one of our signals has interrupted. */
+uint64_t wt_clock_charge(struct wt_clock *clock, const siginfo_t *info, const void *ucontext,
+                         int64_t now);
+
+#endif

@@ -1,0 +1,61 @@
+/* A stack is never split. One that starts near the end runs on into spare room after it, and the
+ * bytes that it would have taken at the start go unused for that lap. */
+#include "profiler/sampler/ring.h"
+
+#include <stdlib.h>
+
+enum {
+    CAPACITY = 4 << 20, /* over a second of 40-frame stacks at 10 kHz */
+    WAKE_STEP = CAPACITY / 8,
+    LARGEST_STACK = sizeof(struct wt_stack) + WT_STACK_MAX * sizeof(uintptr_t),
+};
+
+bool wt_ring_init(struct wt_ring *ring)
+{
+    *ring = (struct wt_ring){.bytes = malloc(CAPACITY + LARGEST_STACK)};
+    return ring->bytes;
+}
+
+void wt_ring_destroy(struct wt_ring *ring)
+{
+    free(ring->bytes);
+}
+
+static struct wt_stack *stack_at(const struct wt_ring *ring, size_t position)
+{
+    return (struct wt_stack *)(ring->bytes + position % CAPACITY);
+}
+
+static size_t position_after(const struct wt_ring *ring, size_t position)
+{
+    return position + sizeof(struct wt_stack) + stack_at(ring, position)->kept * sizeof(uintptr_t);
+}
+
+struct wt_stack *wt_ring_reserve(struct wt_ring *ring)
+{
+    size_t written = ring->written;
+    return written - ring->read <= CAPACITY - LARGEST_STACK ? stack_at(ring, written) : NULL;
+}
+
+bool wt_ring_commit(struct wt_ring *ring)
+{
+    size_t before = ring->written, after = position_after(ring, before);
+    ring->written = after;
+    return before / WAKE_STEP != after / WAKE_STEP;
+}
+
+size_t wt_ring_end(const struct wt_ring *ring)
+{
+    return ring->written;
+}
+
+const struct wt_stack *wt_ring_peek(const struct wt_ring *ring, size_t end)
+{
+    size_t read = ring->read;
+    return read != end ? stack_at(ring, read) : NULL;
+}
+
+void wt_ring_pop(struct wt_ring *ring)
+{
+    ring->read = position_after(ring, ring->read);
+}
