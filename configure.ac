@@ -18,7 +18,7 @@ AS_CASE([$host],
 AM_CONDITIONAL([X64], [test "$ARCH" = x64])
 # Portable code includes "frames/arch/NAME.h": these links choose the architecture.
 AC_CONFIG_COMMANDS([arch], [
-  for part in frames jit; do
+  for part in frames jit profiler; do
     mkdir -p $part && ln -sfn "$ac_abs_top_srcdir/$part/$ARCH" $part/arch
   done], [ARCH=$ARCH])
 

@@ -4,6 +4,9 @@
 #define PROFILER_CLI_COMMANDS_H
 
 int run_command(int argc, char **argv);
+int record_command(int argc, char **argv);
+int report_command(int argc, char **argv);
 int compile_command(int argc, char **argv);
+int disasm_command(int argc, char **argv);
 
 #endif

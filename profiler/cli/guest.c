@@ -16,48 +16,6 @@
 
 /* Loading */
 
-/* The last separator counts, so that any host path can be given. */
-static wt_error *preopen(wt_wasi *wasi, const char *dir)
-{
-    const char *separator = NULL;
-    for (const char *at = dir; (at = strstr(at, DIR_SEPARATOR)); at++)
-        separator = at;
-    if (!separator)
-        return wt_wasi_preopen(wasi, dir, dir);
-
-    char *host = strndup(dir, (size_t)(separator - dir));
-    if (!host)
-        return wt_error_no_memory();
-    wt_error *error = wt_wasi_preopen(wasi, host, separator + strlen(DIR_SEPARATOR));
-    free(host);
-    return error;
-}
-
-static wt_error *set_up_wasi(struct guest *guest, int output)
-{
-    const struct run_options *options = guest->options;
-    size_t arg_count = 1 + (options->invoke ? 0 : options->args.count);
-    const char **args = calloc(arg_count, sizeof *args);
-    if (!args)
-        return wt_error_no_memory();
-    args[0] = basename(options->module);
-    for (size_t i = 1; i < arg_count; i++)
-        args[i] = options->args.items[i - 1];
-
-    wt_wasi_options given = {
-        .args = args,
-        .arg_count = arg_count,
-        .env = options->env.items,
-        .env_count = options->env.count,
-        .stdio = (const int[]){STDIN_FILENO, output, STDERR_FILENO},
-    };
-    wt_error *error = wt_wasi_new(&given, &guest->wasi);
-    free(args);
-    for (size_t i = 0; !error && i < options->dirs.count; i++)
-        error = preopen(guest->wasi, options->dirs.items[i]);
-    return error ? error : wt_wasi_define(guest->wasi, guest->store);
-}
-
 static wt_error *compile_modules(struct guest *guest)
 {
     const struct option_list *preloads = &guest->options->preloads;
@@ -76,7 +34,7 @@ static wt_error *compile_modules(struct guest *guest)
     return NULL;
 }
 
-wt_error *guest_load(struct guest *guest, const struct run_options *options, int output)
+wt_error *guest_load(struct guest *guest, const struct run_options *options)
 {
     *guest = (struct guest){.options = options};
     /* A closed pipe or a file size limit must fail the write, not kill the process. */
@@ -87,13 +45,55 @@ wt_error *guest_load(struct guest *guest, const struct run_options *options, int
     if (!error)
         error = wt_store_new(guest->engine, &guest->store);
     if (!error)
-        error = set_up_wasi(guest, output);
-    if (!error && options->stub_imports)
-        wt_store_stub_missing_imports(guest->store);
-    return error ? error : compile_modules(guest);
+        error = compile_modules(guest);
+    return error ? error : watchdog_start();
 }
 
 /* Linking */
+
+/* The last separator counts, so that any host path can be given. Go finds no file below ".",
+ * which other languages take to be the same as "/". */
+static wt_error *preopen(wt_wasi *wasi, const char *dir)
+{
+    const char *separator = NULL;
+    for (const char *at = dir; (at = strstr(at, DIR_SEPARATOR)); at++)
+        separator = at;
+    if (!separator)
+        return wt_wasi_preopen(wasi, dir,
+                               strcmp(dir, ".") == 0 || strcmp(dir, "./") == 0 ? "/" : dir);
+
+    char *host = strndup(dir, (size_t)(separator - dir));
+    if (!host)
+        return wt_error_no_memory();
+    wt_error *error = wt_wasi_preopen(wasi, host, separator + strlen(DIR_SEPARATOR));
+    free(host);
+    return error;
+}
+
+static wt_error *set_up_wasi(struct guest *guest)
+{
+    const struct run_options *options = guest->options;
+    size_t arg_count = 1 + (options->invoke ? 0 : options->args.count);
+    const char **args = calloc(arg_count, sizeof *args);
+    if (!args)
+        return wt_error_no_memory();
+    args[0] = basename(options->module);
+    for (size_t i = 1; i < arg_count; i++)
+        args[i] = options->args.items[i - 1];
+
+    wt_wasi_options given = {
+        .args = args,
+        .arg_count = arg_count,
+        .env = options->env.items,
+        .env_count = options->env.count,
+        .stdio = (const int[]){STDIN_FILENO, fileno(guest->output), STDERR_FILENO},
+    };
+    wt_error *error = wt_wasi_new(&given, &guest->wasi);
+    free(args);
+    for (size_t i = 0; !error && i < options->dirs.count; i++)
+        error = preopen(guest->wasi, options->dirs.items[i]);
+    return error ? error : wt_wasi_define(guest->wasi, guest->store);
+}
 
 /* The watchdog may fire between two calls, where it has nothing to interrupt. */
 static wt_error *check_watchdog(void)
@@ -171,19 +171,22 @@ static wt_error *find_entry(struct guest *guest)
     return invoke ? parse_parameters(guest, signature) : NULL;
 }
 
-wt_error *guest_link(struct guest *guest)
+wt_error *guest_link(struct guest *guest, FILE *output)
 {
+    guest->subject = NULL;
+    guest->output = output;
+    wt_error *error = set_up_wasi(guest);
+    if (guest->options->stub_imports)
+        wt_store_stub_missing_imports(guest->store);
+    if (guest->options->timeout > 0)
+        watchdog_set_timeout(guest->options->timeout);
+
     const struct option_list *preloads = &guest->options->preloads;
-    wt_error *error = watchdog_start(guest->options->timeout);
     for (size_t i = 0; !error && i < preloads->count; i++)
         error = preload(guest, preloads->items[i], guest->modules[i]);
     if (!error)
         error = instantiate(guest, guest->modules[preloads->count], &guest->instance);
-    if (!error)
-        error = find_entry(guest);
-    if (error)
-        watchdog_stop();
-    return error;
+    return error ? error : find_entry(guest);
 }
 
 /* Running */
@@ -196,12 +199,8 @@ wt_error *guest_call(struct guest *guest)
         error = initialize(guest->instance);
     if (!error)
         error = check_watchdog();
-    if (!error) {
-        size_t count = wt_function_signature(guest->entry)->param_count;
-        error = wt_call(guest->entry, guest->values, count, guest->values + count);
-    }
-    watchdog_stop();
-    return error;
+    size_t count = wt_function_signature(guest->entry)->param_count;
+    return error ? error : wt_call(guest->entry, guest->values, count, guest->values + count);
 }
 
 bool is_guest_outcome(const wt_error *error)
@@ -212,8 +211,9 @@ bool is_guest_outcome(const wt_error *error)
 
 /* Ending */
 
-static int print_results(const struct guest *guest, FILE *out)
+static int print_results(const struct guest *guest)
 {
+    FILE *out = guest->output;
     const wt_signature *signature = wt_function_signature(guest->entry);
     for (uint32_t i = 0; i < signature->result_count; i++) {
         print_value(out, guest->values[signature->param_count + i]);
@@ -249,7 +249,7 @@ static int explain_outcome(const struct guest *guest, const wt_error *error)
     return STATUS_TIMEOUT;
 }
 
-int guest_finish(struct guest *guest, wt_error *error, FILE *results)
+int guest_finish(struct guest *guest, wt_error *error)
 {
     int status = 0;
     if (error && is_guest_outcome(error)) {
@@ -257,8 +257,8 @@ int guest_finish(struct guest *guest, wt_error *error, FILE *results)
         wt_error_free(error);
     } else if (error) {
         status = complain(guest->subject, error);
-    } else if (guest->entry && guest->options->invoke) {
-        status = print_results(guest, results);
+    } else if (guest->options->invoke) {
+        status = print_results(guest);
     }
 
     free(guest->values);

@@ -12,6 +12,7 @@
 struct guest {
     const struct run_options *options;
     const char *subject; /* the file that a failure is about, or NULL */
+    FILE *output;
     wt_engine *engine;
     wt_store *store;
     wt_wasi *wasi;
@@ -22,23 +23,21 @@ struct guest {
     wt_value *values; /* the entry's parameters, then its results */
 };
 
-/* Compiles the modules and opens the directories. No guest code runs. The guest's standard output
- * will be the descriptor `output`. */
-WT_MUST_USE wt_error *guest_load(struct guest *guest, const struct run_options *options,
-                                 int output);
+/* Compiles the modules. Then it starts the watchdog, which the caller stops after the last step. */
+WT_MUST_USE wt_error *guest_load(struct guest *guest, const struct run_options *options);
 
-/* Starts the watchdog, instantiates the modules, which runs their start functions, and finds the
- * export to call. */
-WT_MUST_USE wt_error *guest_link(struct guest *guest);
+/* Instantiates the modules, which runs their start functions, and finds the export to call. The
+ * guest's standard output goes to `output`. The timeout counts from here. */
+WT_MUST_USE wt_error *guest_link(struct guest *guest, FILE *output);
 
-/* Calls that export, and stops the watchdog. */
+/* Calls that export. */
 WT_MUST_USE wt_error *guest_call(struct guest *guest);
 
 /* True if guest code has run into this error; false if the error kept it from running. */
 bool is_guest_outcome(const wt_error *error);
 
 /* Takes the last step's error, or NULL. Tells the user how the run ended, frees the guest and
- * returns the exit status. Results go to `results`. */
-int guest_finish(struct guest *guest, wt_error *error, FILE *results);
+ * returns the exit status. */
+int guest_finish(struct guest *guest, wt_error *error);
 
 #endif

@@ -12,7 +12,10 @@ static const struct command {
     const char *summary;
 } commands[] = {
     {"run", run_command, "Run a module"},
+    {"record", record_command, "Run a module, and record where its time goes"},
+    {"report", report_command, "Show a recording as a table, a call tree or folded stacks"},
     {"compile", compile_command, "Compile a module, and print its sizes and the time taken"},
+    {"disasm", disasm_command, "Show the machine code beside the wasm instructions"},
     {0},
 };
 

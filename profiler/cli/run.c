@@ -1,6 +1,5 @@
 /* wasmtrail run */
 #include <stdio.h>
-#include <unistd.h>
 
 #include "profiler/cli/commands.h"
 #include "profiler/cli/guest.h"
@@ -26,12 +25,13 @@ int run_command(int argc, char **argv)
     parse_options(&parser, ARGP_IN_ORDER, argc, argv, &options);
 
     struct guest guest;
-    wt_error *error = guest_load(&guest, &options, STDOUT_FILENO);
+    wt_error *error = guest_load(&guest, &options);
     if (!error)
-        error = guest_link(&guest);
+        error = guest_link(&guest, stdout);
     if (!error)
         error = guest_call(&guest);
-    int status = guest_finish(&guest, error, stdout);
+    watchdog_stop();
+    int status = guest_finish(&guest, error);
     run_options_free(&options);
     watchdog_deliver_signal();
     return status;

@@ -10,12 +10,13 @@
 #include <unistd.h>
 #include <wasmtrail/store.h>
 
+#include "profiler/support/nanoseconds.h"
+
 enum {
-    NANOS_PER_SECOND = 1000000000,
-    REPEAT_NANOS = 1000000,
+    REPEAT_NANOS = WT_MILLISECOND,
     /* A second request this long after the first comes from someone who has lost patience. A
      * quicker one is an echo: timeout(1) signals its child and then the whole group. */
-    PATIENCE_NANOS = NANOS_PER_SECOND,
+    PATIENCE_NANOS = WT_SECOND,
 };
 
 static const int requests[] = {SIGINT, SIGTERM, SIGHUP};
@@ -28,10 +29,8 @@ static _Atomic int64_t request_time;
 
 static void arm_timer(int64_t delay)
 {
-    struct itimerspec times = {
-        .it_value = {delay / NANOS_PER_SECOND, delay % NANOS_PER_SECOND},
-        .it_interval = {0, REPEAT_NANOS},
-    };
+    struct itimerspec times = {.it_value = wt_timespec(delay),
+                               .it_interval = wt_timespec(REPEAT_NANOS)};
     timer_settime(timer, 0, &times, NULL);
 }
 
@@ -53,9 +52,7 @@ static void on_timer(int number, siginfo_t *info, void *context)
 static void on_request(int number, siginfo_t *info, void *context)
 {
     int saved_errno = errno;
-    struct timespec clock;
-    clock_gettime(CLOCK_MONOTONIC, &clock);
-    int64_t now = clock.tv_sec * NANOS_PER_SECOND + clock.tv_nsec;
+    int64_t now = wt_clock_now(CLOCK_MONOTONIC);
     if (!request) {
         request_time = now;
         request = number;
@@ -77,7 +74,7 @@ static void handle(int number, void (*handler)(int, siginfo_t *, void *))
     sigaction(number, &action, NULL);
 }
 
-wt_error *watchdog_start(double timeout)
+wt_error *watchdog_start(void)
 {
     struct sigevent event = {.sigev_notify = SIGEV_THREAD_ID, .sigev_signo = SIGALRM};
     event._sigev_un._tid = gettid(); /* glibc has no public name for this field */
@@ -90,8 +87,6 @@ wt_error *watchdog_start(double timeout)
     sigaddset(&alarm_only, SIGALRM);
     handle(SIGALRM, on_timer);
     pthread_sigmask(SIG_UNBLOCK, &alarm_only, NULL);
-    if (timeout > 0)
-        arm_timer((int64_t)(timeout * NANOS_PER_SECOND) + 1);
 
     /* What nohup or a shell's & has set to be ignored stays ignored. */
     for (size_t i = 0; i < sizeof requests / sizeof *requests; i++) {
@@ -100,6 +95,14 @@ wt_error *watchdog_start(double timeout)
             handle(requests[i], on_request);
     }
     return NULL;
+}
+
+void watchdog_set_timeout(double seconds)
+{
+    /* A delay of zero would disarm the timer. */
+    arm_timer((int64_t)(seconds * WT_SECOND) + 1);
+    if (fired)
+        arm_timer(REPEAT_NANOS);
 }
 
 void watchdog_stop(void)

@@ -5,8 +5,10 @@
 
 #include <wasmtrail/error.h>
 
-/* Watches the calling thread. A timeout of 0 seconds never expires. */
-WT_MUST_USE wt_error *watchdog_start(double timeout);
+/* Watches the calling thread. */
+WT_MUST_USE wt_error *watchdog_start(void);
+
+void watchdog_set_timeout(double seconds);
 
 /* Call it once the guest has ended. Requests to end the process are still held back. */
 void watchdog_stop(void);
