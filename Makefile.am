@@ -23,6 +23,7 @@ BUILT_SOURCES =
 CLEANFILES = $(check_DATA) $(EXTRA_PROGRAMS)
 EXTRA_DIST = .clang-format .clang-tidy .eslintrc.json LICENSE dev docs
 
+include bench/local.mk
 include frames/local.mk
 include jit/local.mk
 include jit/wasi/local.mk

@@ -1,0 +1,23 @@
+EXTRA_PROGRAMS += bench/timed-calls bench/timed-run
+bench_timed_calls_SOURCES = bench/host.h bench/timed-calls.c
+bench_timed_calls_LDADD = $(ENGINE_LIBS)
+bench_timed_run_SOURCES = bench/host.h bench/timed-run.c
+bench_timed_run_LDADD = $(ENGINE_LIBS)
+CLEANFILES += bench/calls.wasm
+
+EXTRA_DIST += \
+	bench/__init__.py \
+	bench/__main__.py \
+	bench/binary.py \
+	bench/call_graph.py \
+	bench/calls.wat \
+	bench/corpus \
+	bench/engines.py \
+	bench/install-peers.sh \
+	bench/measure.py \
+	bench/peers \
+	bench/programs.py \
+	bench/sections.py \
+	bench/shapes.py \
+	bench/stacks.py \
+	bench/table.py
