@@ -1,0 +1,25 @@
+libwasmtrail_frames_a_SOURCES += \
+	include/wasmtrail/base.h include/wasmtrail/frames.h \
+	frames/activation.c frames/activation.h \
+	frames/assembler.c frames/assembler.h \
+	frames/code_map.c frames/code_map.h \
+	frames/code_range.c frames/code_range.h \
+	frames/code_segment.c frames/code_segment.h \
+	frames/iterator.c \
+	frames/mapping.c frames/mapping.h \
+	frames/prologue.h \
+	frames/signals.c frames/signals.h \
+	frames/source_table.c frames/source_table.h \
+	frames/support.h \
+	frames/vector.c frames/vector.h
+
+if X64
+libwasmtrail_frames_a_SOURCES += \
+	frames/x64/context.c frames/x64/context.h \
+	frames/x64/cpu.c frames/x64/cpu.h \
+	frames/x64/encode.h \
+	frames/x64/fixups.h \
+	frames/x64/layout.h \
+	frames/x64/operand.h \
+	frames/x64/prologue.c
+endif

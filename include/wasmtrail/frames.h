@@ -45,8 +45,7 @@ typedef struct wt_frame {
 /* The caller owns an iterator, and there is nothing to release. Its fields are private. */
 typedef struct wt_frame_iter {
     const struct wt_activation *activation;
-    const struct wt_code_segment *segment;
-    uintptr_t pc, site, fp, caller_fp;
+    uintptr_t pc, site, fp, caller_pc, caller_fp;
     bool whole;
 } wt_frame_iter;
 

@@ -1,0 +1,140 @@
+#include "frames/assembler.h"
+
+#include <stdlib.h>
+
+#include "frames/arch/fixups.h"
+
+/* Code is copied in pieces of this size, which may run over the end of what is wanted. */
+enum {
+    COPY_BYTES = 64
+};
+enum {
+    FIRST_BUFFER_BYTES = 4 * WT_ASM_SLACK
+};
+
+void wt_asm_reset(wt_asm *a)
+{
+    a->pos = a->start;
+    a->marks.count = a->jumps.count = a->labels.count = a->links.count = a->distances.count = 0;
+    wt_asm_reserve(a);
+    *wt_vector_add(a->bailout, a->marks) = (wt_asm_mark){0};
+}
+
+void wt_asm_destroy(wt_asm *a)
+{
+    free(a->start);
+    free(a->marks.items);
+    free(a->jumps.items);
+    free(a->labels.items);
+    free(a->links.items);
+    free(a->distances.items);
+}
+
+void wt_asm_grow(wt_asm *a)
+{
+    size_t used = wt_asm_offset(a);
+    if (used >= WT_MAX_CODE_BYTES)
+        longjmp(a->bailout->jump, WT_BAIL_TOO_MUCH_CODE);
+    size_t size = WT_MIN(2 * used + FIRST_BUFFER_BYTES, WT_MAX_CODE_BYTES);
+    uint8_t *start = realloc(a->start, size + WT_ASM_SLACK + COPY_BYTES);
+    if (!start)
+        longjmp(a->bailout->jump, WT_BAIL_NO_MEMORY);
+    a->start = start;
+    a->pos = start + used;
+    a->limit = start + size;
+}
+
+/* One pass is enough: a jump that fits before the others shrink also fits afterwards. */
+static void shorten_jumps(wt_asm *a, uint32_t origin)
+{
+    wt_vector_reserve(a->bailout, a->jumps, 1);
+    const wt_asm_point *labels = a->labels.items;
+    wt_asm_jump *end = a->jumps.items + a->jumps.count;
+    uint32_t saved = 0;
+    for (wt_asm_jump *jump = a->jumps.items; jump < end; jump++) {
+        int32_t distance = (int32_t)(labels[jump->target].at - jump->at);
+        jump->saved_before = saved;
+        jump->size = wt_jump_size(jump, origin + jump->at - saved, distance);
+        saved += jump->reserved - jump->size;
+    }
+    end->saved_before = saved;
+}
+
+WT_INLINE uint32_t final_offset(const wt_asm_jump *jumps, wt_asm_point point)
+{
+    return point.at - jumps[point.jumps].saved_before;
+}
+
+WT_INLINE void copy_code(uint8_t *to, const uint8_t *from, size_t size)
+{
+    size_t done = 0;
+    do
+        memcpy(to + done, from + done, COPY_BYTES);
+    while ((done += COPY_BYTES) < size);
+}
+
+static void write_code(const wt_asm *a, uint8_t *out)
+{
+    const uint8_t *in = a->start;
+    const wt_asm_point *labels = a->labels.items;
+    const wt_asm_jump *jumps = a->jumps.items;
+    const wt_asm_jump *end = jumps + a->jumps.count;
+    uint32_t copied = 0;
+    for (const wt_asm_jump *jump = jumps; jump < end; jump++) {
+        uint8_t *shifted = out - jump->saved_before;
+        copy_code(shifted + copied, in + copied, jump->at - copied);
+        wt_jump_write(jump, shifted + jump->at, out + final_offset(jumps, labels[jump->target]));
+        copied = jump->at + jump->reserved;
+    }
+    copy_code(out + (copied - end->saved_before), in + copied, wt_asm_offset(a) - copied);
+
+    for (uint32_t i = 0; i < a->distances.count; i++) {
+        const wt_asm_distance *field = &a->distances.items[i];
+        wt_store32(out + final_offset(jumps, field->point),
+                   final_offset(jumps, labels[field->to]) -
+                       final_offset(jumps, labels[field->from]));
+    }
+}
+
+static void write_links(const wt_asm *a, wt_code_batch *batch, uint32_t origin)
+{
+    wt_vector_reserve(a->bailout, batch->links, a->links.count);
+    for (uint32_t i = 0; i < a->links.count; i++) {
+        const wt_asm_link *link = &a->links.items[i];
+        batch->links.items[batch->links.count++] = (wt_code_link){
+            origin + final_offset(a->jumps.items, link->point), link->range, link->entry};
+    }
+}
+
+static void write_sources(const wt_asm *a, wt_code_batch *batch, uint32_t origin)
+{
+    const wt_asm_jump *jumps = a->jumps.items;
+    const wt_asm_mark *end = a->marks.items + a->marks.count;
+    wt_source_cursor last = batch->last_source;
+    for (const wt_asm_mark *mark = a->marks.items; mark < end; mark++)
+        wt_source_table_add(a->bailout, &batch->sources, &last,
+                            origin + final_offset(jumps, mark->point), mark->source);
+    batch->last_source = last;
+}
+
+void wt_asm_flush(wt_asm *a, wt_code_batch *batch)
+{
+    uint32_t origin = batch->code.count;
+    if ((size_t)origin + wt_asm_offset(a) > WT_MAX_CODE_BYTES)
+        longjmp(a->bailout->jump, WT_BAIL_TOO_MUCH_CODE);
+    wt_vector_reserve(a->bailout, batch->code, wt_asm_offset(a) + COPY_BYTES);
+    shorten_jumps(a, origin);
+    write_code(a, batch->code.items + origin);
+    write_links(a, batch, origin);
+    write_sources(a, batch, origin);
+    batch->code.count += final_offset(a->jumps.items, wt_asm_here(a));
+}
+
+void wt_asm_end_range(wt_asm *a, wt_code_batch *batch, wt_label return_at, wt_label data_at)
+{
+    uint32_t origin = batch->code.count;
+    wt_asm_flush(a, batch);
+    wt_code_range *range = &batch->ranges.items[batch->ranges.count - 1];
+    range->return_at = origin + final_offset(a->jumps.items, a->labels.items[return_at]);
+    range->data_at = origin + final_offset(a->jumps.items, a->labels.items[data_at]);
+}

@@ -1,0 +1,51 @@
+/* A segment is one mapping of code ranges. It is writable while it is built and executable once
+ * it is sealed, never both. */
+#ifndef WT_FRAMES_CODE_SEGMENT_H
+#define WT_FRAMES_CODE_SEGMENT_H
+
+#include "frames/code_range.h"
+
+/* Zeroed memory is an empty segment. A sealed one must not move. */
+typedef struct wt_code_segment {
+    uint8_t *base;
+    uint32_t size;
+    size_t mapped;
+    WT_VECTOR(wt_code_range) ranges;
+    WT_VECTOR(wt_code_link) forward_links;
+    wt_source_table sources;
+    uint32_t *range_index; /* for each stretch of code, the range at its start */
+    /* Tells the segments of one compiler from those of others in the process. */
+    const void *owner_tag;
+    void *owner;
+} wt_code_segment;
+
+/* Optional: expecting about this much code saves moving it later. Untouched room costs nothing. */
+void wt_code_segment_reserve(wt_bailout *bailout, wt_code_segment *segment, size_t size);
+
+/* Copies the batch's ranges after those already there. */
+void wt_code_segment_append(wt_bailout *bailout, wt_code_segment *segment,
+                            const wt_code_batch *batch);
+
+/* Finishes the links, makes the code executable and enters it in the code map. Returns 0 or an
+ * errno value. */
+int wt_code_segment_seal(wt_code_segment *segment);
+
+/* No stack may hold a frame of the segment. */
+void wt_code_segment_destroy(wt_code_segment *segment);
+
+WT_INLINE uint32_t wt_code_range_end(const wt_code_segment *segment, const wt_code_range *range)
+{
+    return range + 1 < segment->ranges.items + segment->ranges.count ? range[1].begin
+                                                                     : segment->size;
+}
+
+typedef struct wt_code_location {
+    const wt_code_segment *segment;
+    const wt_code_range *range; /* NULL outside generated code */
+    uint32_t offset;            /* in the segment */
+} wt_code_location;
+
+/* Async-signal-safe, also while other segments come and go. */
+wt_code_location wt_code_locate(uintptr_t address);
+
+#endif

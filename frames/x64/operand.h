@@ -1,0 +1,157 @@
+/* Registers, conditions and operands. Portable code may use the wt_ names,
+ * and nothing of their layout. */
+#ifndef WT_FRAMES_X64_OPERAND_H
+#define WT_FRAMES_X64_OPERAND_H
+
+#include "frames/support.h"
+
+/* clang-format off */
+typedef enum wt_reg {
+    RAX, RCX, RDX, RBX, RSP, RBP, RSI, RDI, R8, R9, R10, R11, R12, R13, R14, R15,
+    XMM0, XMM1, XMM2, XMM3, XMM4, XMM5, XMM6, XMM7,
+    XMM8, XMM9, XMM10, XMM11, XMM12, XMM13, XMM14, XMM15,
+    WT_REG_COUNT,
+} wt_reg;
+
+typedef enum wt_condition {
+    X64_OVERFLOW, X64_NO_OVERFLOW, WT_BELOW, WT_ABOVE_EQUAL,
+    WT_EQUAL, WT_NOT_EQUAL, WT_BELOW_EQUAL, WT_ABOVE,
+    X64_SIGN, X64_NO_SIGN, X64_PARITY, X64_NO_PARITY,
+    WT_LESS, WT_GREATER_EQUAL, WT_LESS_EQUAL, WT_GREATER,
+    WT_ALWAYS, WT_NEVER,
+} wt_condition;
+/* clang-format on */
+
+WT_INLINE wt_condition wt_negate(wt_condition condition)
+{
+    return condition ^ 1;
+}
+
+typedef uint32_t wt_regset;
+
+#define WT_REG_BIT(reg) ((wt_regset)1 << (reg))
+#define WT_REG_SPAN(first, last) ((WT_REG_BIT(last) - WT_REG_BIT(first)) | WT_REG_BIT(last))
+#define WT_INT_REGS WT_REG_SPAN(RAX, R15)
+#define WT_FLOAT_REGS WT_REG_SPAN(XMM0, XMM15)
+
+/* What a call to the host preserves, apart from the stack and frame pointers. */
+#define WT_HOST_SAVED_REGS (WT_REG_BIT(RBX) | WT_REG_SPAN(R12, R15))
+
+/* Besides its arguments, an indirect call passes the signature and its owner's record of the
+ * callee. */
+#define WT_SIGNATURE_REG RAX
+#define WT_CALLEE_REG R11
+
+WT_INLINE wt_reg wt_first_reg(wt_regset set)
+{
+    return (wt_reg)__builtin_ctz(set);
+}
+
+WT_INLINE wt_reg wt_last_reg(wt_regset set)
+{
+    return (wt_reg)(31 - __builtin_clz(set));
+}
+
+/* A register, a memory address or a 32-bit immediate. It carries its own encoding, so that an
+ * encoder need not branch on which it is:
+ *
+ *     bits 0-47 ModRM, SIB and displacement, or the immediate   48-49 REX.B and REX.X
+ *     52-54 the length of those bytes                           56-63 the tag
+ *
+ * The tag is the register. Other operands borrow the two registers that never hold a value. Equal
+ * operands compare equal. */
+typedef uint64_t wt_operand;
+
+#define WT_TAG_IMMEDIATE RSP
+#define WT_TAG_MEMORY RBP
+
+enum {
+    X64_REX_SHIFT = 48,
+    X64_LENGTH_SHIFT = 52,
+    X64_TAG_SHIFT = 56
+};
+
+WT_INLINE wt_operand x64_operand(wt_reg tag, uint64_t bytes, uint64_t rex, uint64_t length)
+{
+    return bytes | rex << X64_REX_SHIFT | length << X64_LENGTH_SHIFT |
+           (uint64_t)tag << X64_TAG_SHIFT;
+}
+
+/* The register of a register operand, else one of the WT_TAG values. */
+WT_INLINE wt_reg wt_operand_tag(wt_operand operand)
+{
+    return (wt_reg)(operand >> X64_TAG_SHIFT);
+}
+
+WT_INLINE wt_regset wt_operand_bit(wt_operand operand)
+{
+    return WT_REG_BIT(wt_operand_tag(operand));
+}
+
+WT_INLINE bool wt_is_immediate(wt_operand operand)
+{
+    return wt_operand_tag(operand) == WT_TAG_IMMEDIATE;
+}
+
+WT_INLINE bool wt_is_memory(wt_operand operand)
+{
+    return wt_operand_tag(operand) == WT_TAG_MEMORY;
+}
+
+WT_INLINE bool wt_is_register(wt_operand operand)
+{
+    return (wt_operand_tag(operand) | 1) != WT_TAG_MEMORY;
+}
+
+WT_INLINE wt_operand wt_register(wt_reg reg)
+{
+    return x64_operand(reg, 0xc0 | (reg & 7), reg >> 3 & 1, 1);
+}
+
+/* Sign-extended where the operation has 64 bits. For a float, these are its bits. */
+WT_INLINE wt_operand wt_immediate(int32_t value)
+{
+    return x64_operand(WT_TAG_IMMEDIATE, (uint32_t)value, 0, 0);
+}
+
+WT_INLINE int32_t wt_immediate_value(wt_operand operand)
+{
+    return (int32_t)operand;
+}
+
+/* Completes a ModRM byte, and perhaps a SIB byte, with the shortest displacement. */
+WT_INLINE wt_operand x64_displaced(uint64_t bytes, unsigned length, unsigned rex, wt_reg base,
+                                   int32_t offset)
+{
+    unsigned is_long = !wt_fits_int8(offset);
+    unsigned mod = ((offset != 0) | ((base & 7) == RBP)) + is_long;
+    bytes |= mod << 6 | (uint64_t)(uint32_t)offset << 8 * length;
+    return x64_operand(WT_TAG_MEMORY, bytes, rex | base >> 3, length + mod + 2 * is_long);
+}
+
+/* base + (index << shift) + offset */
+WT_INLINE wt_operand x64_indexed(wt_reg base, wt_reg index, unsigned shift, int32_t offset)
+{
+    unsigned sib = shift << 6 | (index & 7) << 3 | (base & 7);
+    return x64_displaced(RSP | sib << 8, 2, index >> 3 << 1, base, offset);
+}
+
+WT_INLINE wt_operand wt_address(wt_reg base, int32_t offset)
+{
+    /* rsp and r12 need a SIB byte, in which rsp as the index means none. */
+    unsigned has_sib = (base & 7) == RSP;
+    unsigned sib = -has_sib & (RSP << 3 | RSP);
+    return x64_displaced((base & 7) | sib << 8, 1 + has_sib, 0, base, offset);
+}
+
+WT_INLINE wt_operand wt_frame_slot(int32_t offset_from_fp)
+{
+    return wt_address(RBP, offset_from_fp);
+}
+
+WT_INLINE wt_operand wt_stack_slot(int32_t offset_from_sp)
+{
+    return wt_address(RSP, offset_from_sp);
+}
+
+#endif
