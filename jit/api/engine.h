@@ -1,0 +1,20 @@
+#ifndef WT_JIT_API_ENGINE_H
+#define WT_JIT_API_ENGINE_H
+
+#include <stdatomic.h>
+
+#include "jit/module/types.h"
+#include "jit/runtime/helpers.h"
+
+struct wt_engine {
+    atomic_uint references;
+    unsigned compile_threads;
+    uint32_t cpu_features;
+    bool explicit_bounds_checks;
+    wt_type_registry types;
+    const wt_func_type *helper_types[WT_HELPER_COUNT];
+};
+
+wt_engine *wt_engine_retain(wt_engine *engine);
+
+#endif

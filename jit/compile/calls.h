@@ -1,0 +1,13 @@
+#ifndef WT_JIT_COMPILE_CALLS_H
+#define WT_JIT_COMPILE_CALLS_H
+
+#include "jit/compile/compiler.h"
+
+/* Pushes the instruction's immediates, in the helper's order, and calls it. The operands below
+ * them must have been checked. */
+void wt_call_helper(wt_compiler *c, wt_helper helper, const uint32_t *immediates, uint32_t count);
+
+/* The deferred path of a call whose callee is another instance's. */
+void wt_emit_foreign_call(wt_compiler *c);
+
+#endif

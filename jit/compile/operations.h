@@ -1,0 +1,61 @@
+/* The operations that the portable compiler asks of a back end: see arch/emit.h.
+ *
+ * An emitter takes any kind of operand, unless it says otherwise, and its target may be one of
+ * its sources. It uses the scratch registers for whatever the machine cannot encode. */
+#ifndef WT_JIT_COMPILE_OPERATIONS_H
+#define WT_JIT_COMPILE_OPERATIONS_H
+
+#include "frames/support.h"
+
+typedef enum wt_signedness {
+    WT_UNSIGNED,
+    WT_SIGNED
+} wt_signedness;
+
+typedef enum wt_binary_op {
+    WT_ADD,
+    WT_MUL,
+    WT_AND,
+    WT_OR,
+    WT_XOR,
+    WT_SUB,
+    WT_DIV,
+    WT_REM,
+    WT_SHL,
+    WT_SHR_S,
+    WT_SHR_U,
+    WT_ROTL,
+    WT_ROTR,
+    WT_MINIMUM,
+    WT_MAXIMUM,
+    WT_COPYSIGN,
+} wt_binary_op;
+
+WT_INLINE bool wt_commutes(wt_binary_op op)
+{
+    return op <= WT_XOR;
+}
+
+typedef enum wt_unary_op {
+    WT_CLZ,
+    WT_CTZ,
+    WT_POPCNT,
+    WT_EXTEND8,
+    WT_EXTEND16,
+    WT_EXTEND32,
+    WT_ABS,
+    WT_NEG,
+    WT_SQRT,
+    WT_NEAREST,
+    WT_FLOOR,
+    WT_CEIL,
+    WT_TRUNC,
+    WT_RESIZE,
+    WT_REINTERPRET,
+    WT_CONVERT_S,
+    WT_CONVERT_U,
+    WT_SATURATE_S,
+    WT_SATURATE_U,
+} wt_unary_op;
+
+#endif

@@ -1,0 +1,26 @@
+/* What a module may hold. Most of these are the limits that web engines have agreed on. */
+#ifndef WT_JIT_MODULE_LIMITS_H
+#define WT_JIT_MODULE_LIMITS_H
+
+enum {
+    WT_MAX_MODULE_BYTES = 1 << 30,
+    WT_MAX_TYPES = 1000000,
+    WT_MAX_FUNCTIONS = 1000000,
+    WT_MAX_IMPORTS = 100000,
+    WT_MAX_EXPORTS = 1000000,
+    WT_MAX_GLOBALS = 1000000,
+    WT_MAX_TABLES = 100000,
+    WT_MAX_SEGMENTS = 100000,
+    WT_MAX_TABLE_ELEMENTS = 10000000,
+    WT_MAX_PARAMS = 1000,
+    WT_MAX_RESULTS = 1000,
+    WT_MAX_LOCALS = 50000,
+    WT_MAX_FUNCTION_BYTES = 1 << 25,
+    WT_MAX_OPERANDS = 1 << 20,
+    WT_MAX_CONSTANT_OPERANDS = 256,
+
+    WT_PAGE_BYTES = 1 << 16,
+    WT_MAX_PAGES = 1 << 16,
+};
+
+#endif

@@ -1,0 +1,63 @@
+/* Value types and function types. */
+#ifndef WT_JIT_MODULE_TYPES_H
+#define WT_JIT_MODULE_TYPES_H
+
+#include <pthread.h>
+#include <wasmtrail/base.h>
+
+#include "frames/support.h"
+
+/* What unreachable code finds on an empty stack. It matches every type. */
+enum {
+    WT_ANY_TYPE = 1
+};
+
+WT_INLINE bool wt_type_is_float(wt_type type)
+{
+    return (type | 1) == WT_F32;
+}
+
+WT_INLINE bool wt_type_is_wide(wt_type type)
+{
+    return (type | 2) != WT_I32;
+}
+
+WT_INLINE bool wt_type_is_ref(wt_type type)
+{
+    return type == WT_FUNCREF || type == WT_EXTERNREF;
+}
+
+/* Where an argument is passed: see jit/compile/abi.h. */
+typedef struct wt_arg_place {
+    bool on_stack;
+    uint8_t reg;
+    uint16_t offset; /* among the stack arguments */
+} wt_arg_place;
+
+/* An engine holds each function type once, so types are equal if their pointers or ids are. */
+typedef struct wt_func_type {
+    wt_signature signature;
+    const wt_arg_place *places;
+    uint32_t arg_bytes, result_bytes; /* on the stack */
+    uint32_t id;                      /* never 0 */
+    uint32_t references;
+} wt_func_type;
+
+typedef struct wt_type_registry {
+    pthread_mutex_t lock;
+    void *tree;
+    uint32_t last_id;
+} wt_type_registry;
+
+/* Gives a reference to the type, or NULL without memory. */
+const wt_func_type *wt_type_intern(wt_type_registry *registry, const wt_signature *signature);
+void wt_type_release(wt_type_registry *registry, const wt_func_type *type);
+
+/* The same for a signature in the letters of wt_store_define_callback(). */
+WT_MUST_USE wt_error *wt_type_intern_text(wt_type_registry *registry, const char *text,
+                                          const wt_func_type **type);
+
+/* Writes "(i32, i32) -> (f64)", cut to fit. Returns the buffer. */
+const char *wt_signature_format(const wt_signature *signature, char *buffer, size_t size);
+
+#endif

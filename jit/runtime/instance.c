@@ -1,0 +1,252 @@
+#include "jit/runtime/instance.h"
+
+#include <stdlib.h>
+#include <wasmtrail/module.h>
+
+#include "jit/api/engine.h"
+#include "jit/compile/ranges.h"
+#include "jit/module/constant.h"
+#include "jit/runtime/traps.h"
+
+wt_function *wt_instance_function_at(wt_instance *instance, uint32_t index)
+{
+    const wt_module *module = instance->module;
+    if (index < module->imported[WT_EXTERN_FUNCTION])
+        return *(wt_function **)wt_context_at(instance->context,
+                                              wt_context_import_offset(module, index));
+    wt_function *function = &instance->functions[index];
+    if (!function->context)
+        *function = (wt_function){
+            .checked_entry = wt_range_code(module, wt_function_range(module, index)),
+            .context = instance->context,
+            .type = module->functions.items[index].type,
+        };
+    return function;
+}
+
+uint64_t *wt_instance_global_at(const wt_instance *instance, uint32_t index)
+{
+    const wt_module *module = instance->module;
+    void *word = wt_context_at(instance->context, wt_context_global_offset(module, index));
+    return index < module->imported[WT_EXTERN_GLOBAL] ? *(uint64_t **)word : word;
+}
+
+bool wt_instance_copy_data(wt_instance *instance, uint32_t segment, uint32_t to, uint32_t from,
+                           uint32_t count)
+{
+    const wt_segment *data = &instance->data[segment];
+    if (!wt_in_bounds(from, count, data->count) || !wt_in_bounds(to, count, instance->memory->size))
+        return false;
+    memcpy(instance->memory->base + to, (const uint8_t *)data->items + from, count);
+    return true;
+}
+
+bool wt_instance_copy_elements(wt_instance *instance, uint32_t segment, uint32_t table, uint32_t to,
+                               uint32_t from, uint32_t count)
+{
+    const wt_segment *elements = &instance->elements[segment];
+    wt_table *target = instance->tables[table];
+    if (!wt_in_bounds(from, count, elements->count) || !wt_in_bounds(to, count, target->size))
+        return false;
+    if (count)
+        memcpy(target->elements + to, (void **)elements->items + from, count * sizeof(void *));
+    return true;
+}
+
+void wt_instance_drop_elements(wt_instance *instance, uint32_t segment)
+{
+    free(instance->elements[segment].items);
+    instance->elements[segment] = (wt_segment){0};
+}
+
+void wt_instance_free(wt_instance *instance)
+{
+    const wt_module *module = instance->module;
+    for (uint32_t i = 0; instance->own_tables && i < module->tables.count; i++)
+        wt_table_destroy(&instance->own_tables[i]);
+    for (uint32_t i = 0; instance->elements && i < module->elements.count; i++)
+        wt_instance_drop_elements(instance, i);
+    wt_memory_destroy(&instance->own_memory);
+    free(instance->context);
+    free(instance->functions);
+    free(instance->tables);
+    free(instance->own_tables);
+    free(instance->elements);
+    free(instance->data);
+    wt_module_release(instance->module);
+    free(instance);
+}
+
+/* Never empty, so that NULL means failure. */
+static void *new_array(size_t count, size_t item_size)
+{
+    return calloc(count + 1, item_size);
+}
+
+static wt_error *allocate(wt_instance *instance)
+{
+    const wt_module *module = instance->module;
+    int32_t context_bytes = wt_context_import_offset(module, module->imported[WT_EXTERN_FUNCTION]);
+    instance->context = calloc(1, (size_t)context_bytes);
+    instance->functions = new_array(module->functions.count, sizeof(wt_function));
+    instance->tables = new_array(module->tables.count, sizeof(wt_table *));
+    instance->own_tables = new_array(module->tables.count, sizeof(wt_table));
+    instance->elements = new_array(module->elements.count, sizeof(wt_segment));
+    instance->data = new_array(module->data.count, sizeof(wt_segment));
+    if (!instance->context || !instance->functions || !instance->tables || !instance->own_tables ||
+        !instance->elements || !instance->data)
+        return wt_error_no_memory();
+    instance->context->instance = instance;
+    return NULL;
+}
+
+static wt_error *create_storage(wt_instance *instance)
+{
+    const wt_module *module = instance->module;
+    wt_error *error = NULL;
+    for (uint32_t i = module->imported[WT_EXTERN_TABLE]; !error && i < module->tables.count; i++) {
+        instance->tables[i] = &instance->own_tables[i];
+        error = wt_table_init(instance->tables[i], module->tables.items[i]);
+    }
+    if (error || module->memories.count == module->imported[WT_EXTERN_MEMORY])
+        return error;
+    instance->memory = &instance->own_memory;
+    return wt_memory_init(instance->memory, module->memories.items[0],
+                          !module->engine->explicit_bounds_checks);
+}
+
+static uint64_t global_value(void *instance, uint32_t index)
+{
+    return *wt_instance_global_at(instance, index);
+}
+
+static uint64_t function_reference(void *instance, uint32_t index)
+{
+    return (uintptr_t)wt_instance_function_at(instance, index);
+}
+
+static uint64_t evaluate(wt_instance *instance, uint32_t expression, wt_type type)
+{
+    wt_constant_scope scope = {global_value, function_reference, instance};
+    wt_reader in = wt_module_reader(instance->module, expression, NULL);
+    return wt_read_constant(&in, instance->module, type, &scope);
+}
+
+static bool evaluate_elements(wt_instance *instance, const wt_segment_decl *decl,
+                              wt_segment *segment)
+{
+    void **items = new_array(decl->count, sizeof *items);
+    if (!items)
+        return false;
+    wt_constant_scope scope = {global_value, function_reference, instance};
+    wt_reader in = wt_module_reader(instance->module, decl->items, NULL);
+    for (uint32_t i = 0; i < decl->count; i++)
+        items[i] = (void *)(uintptr_t)wt_read_element(&in, instance->module, decl, &scope);
+    *segment = (wt_segment){items, decl->count};
+    return true;
+}
+
+static wt_error *evaluate_initializers(wt_instance *instance)
+{
+    const wt_module *module = instance->module;
+    for (uint32_t i = module->imported[WT_EXTERN_GLOBAL]; i < module->globals.count; i++) {
+        const wt_global_decl *global = &module->globals.items[i];
+        *wt_instance_global_at(instance, i) = evaluate(instance, global->initializer, global->type);
+    }
+    for (uint32_t i = 0; i < module->data.count; i++) {
+        const wt_segment_decl *decl = &module->data.items[i];
+        instance->data[i] = (wt_segment){module->bytes + decl->items, decl->count};
+    }
+    for (uint32_t i = 0; i < module->elements.count; i++) {
+        const wt_segment_decl *decl = &module->elements.items[i];
+        if (decl->mode != WT_SEGMENT_DECLARED &&
+            !evaluate_elements(instance, decl, &instance->elements[i]))
+            return wt_error_no_memory();
+    }
+    return NULL;
+}
+
+static void add_view(wt_view **views, wt_view *view, void *base, uint64_t size)
+{
+    *view = (wt_view){base, size, *views};
+    *views = view;
+}
+
+static void add_views(wt_instance *instance)
+{
+    wt_memory *memory = instance->memory;
+    if (memory)
+        add_view(&memory->views, &instance->context->memory, memory->base, memory->size);
+    for (uint32_t i = 0; i < instance->module->tables.count; i++) {
+        wt_table *table = instance->tables[i];
+        add_view(&table->views, &instance->context->tables[i], table->elements, table->size);
+    }
+}
+
+static wt_error *segment_error(wt_trap trap, const char *kind, uint32_t index)
+{
+    return wt_error_new(WT_ERROR_TRAP, "%s: %s segment %u does not fit", wt_trap_texts[trap], kind,
+                        index);
+}
+
+static wt_error *apply_active_segments(wt_instance *instance)
+{
+    const wt_module *module = instance->module;
+    for (uint32_t i = 0; i < module->elements.count; i++) {
+        const wt_segment_decl *decl = &module->elements.items[i];
+        if (decl->mode != WT_SEGMENT_ACTIVE)
+            continue;
+        uint32_t to = (uint32_t)evaluate(instance, decl->position, WT_I32);
+        if (!wt_instance_copy_elements(instance, i, decl->target, to, 0, decl->count))
+            return segment_error(WT_TRAP_TABLE_BOUNDS, "element", i);
+        wt_instance_drop_elements(instance, i);
+    }
+    for (uint32_t i = 0; i < module->data.count; i++) {
+        const wt_segment_decl *decl = &module->data.items[i];
+        if (decl->mode != WT_SEGMENT_ACTIVE)
+            continue;
+        uint32_t to = (uint32_t)evaluate(instance, decl->position, WT_I32);
+        if (!wt_instance_copy_data(instance, i, to, 0, decl->count))
+            return segment_error(WT_TRAP_MEMORY_BOUNDS, "data", i);
+        instance->data[i].count = 0;
+    }
+    return NULL;
+}
+
+/* All that can fail without leaving a trace in the store. */
+static wt_error *prepare(const wt_store *store, wt_instance *instance)
+{
+    wt_error *error = allocate(instance);
+    if (!error)
+        error = wt_link(store, instance);
+    if (!error)
+        error = create_storage(instance);
+    return error ? error : evaluate_initializers(instance);
+}
+
+wt_error *wt_instantiate(wt_store *store, wt_module *module, wt_instance **instance)
+{
+    if (module->engine != store->engine)
+        return wt_error_new(WT_ERROR_ARGUMENT, "the module and the store have different engines");
+    wt_instance *created = calloc(1, sizeof *created);
+    if (!created)
+        return wt_error_no_memory();
+    created->store = store;
+    created->module = wt_module_retain(module);
+    wt_error *error = prepare(store, created);
+    if (error) {
+        wt_instance_free(created);
+        return error;
+    }
+
+    /* From here on another instance's table may hold our functions, even if we then trap. */
+    created->next = store->instances;
+    store->instances = created;
+    add_views(created);
+    error = apply_active_segments(created);
+    if (!error && module->start != WT_NO_FUNCTION)
+        error = wt_call(wt_instance_function_at(created, module->start), NULL, 0, NULL);
+    if (!error)
+        *instance = created;
+    return error;
+}

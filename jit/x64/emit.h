@@ -1,0 +1,358 @@
+/* The x86-64 back end, as the portable compiler sees it. The common emitters are inline, so that
+ * each opcode's handler gets a copy with its constants folded. */
+#ifndef WT_JIT_X64_EMIT_H
+#define WT_JIT_X64_EMIT_H
+
+#include "frames/x64/encode.h"
+#include "jit/compile/operations.h"
+#include "jit/module/types.h"
+#include "jit/x64/registers.h"
+
+/* Moves. Only wt_emit_load() may change the flags. */
+
+/* The prefix for one value of a float type. */
+WT_INLINE unsigned x64_scalar(wt_type type)
+{
+    return type == WT_F32 ? X64_F3 : X64_F2;
+}
+
+void wt_emit_constant(wt_asm *a, wt_type type, wt_reg to, int64_t bits);
+void wt_emit_load_float(wt_asm *a, wt_type type, wt_reg to, wt_operand from);
+
+WT_INLINE void x64_load_immediate(wt_asm *a, bool wide, wt_reg to, wt_operand from)
+{
+    int32_t value = wt_immediate_value(from);
+    x64_load_constant(a, to, wide ? (uint64_t)(int64_t)value : (uint32_t)value);
+}
+
+WT_INLINE void x64_load_int(wt_asm *a, bool wide, wt_reg to, wt_operand from)
+{
+    if (wt_is_immediate(from)) {
+        x64_load_immediate(a, wide, to, from);
+        return;
+    }
+    /* Whether a move is needed is as good as random, so write it anyway and then decide. */
+    uint8_t *before = a->pos;
+    x64_load(a, wide, to, from);
+    a->pos = before + ((a->pos - before) & -(ptrdiff_t)(wt_operand_tag(from) != to));
+}
+
+WT_INLINE void wt_emit_load_keeping_flags(wt_asm *a, wt_type type, wt_reg to, wt_operand from)
+{
+    if (wt_unlikely(wt_type_is_float(type)))
+        wt_emit_load_float(a, type, to, from);
+    else
+        x64_load_int(a, wt_type_is_wide(type), to, from);
+}
+
+WT_INLINE void wt_emit_load(wt_asm *a, wt_type type, wt_reg to, wt_operand from)
+{
+    if (from == wt_immediate(0) && !wt_type_is_float(type))
+        x64_alu_rm(a, X64_XOR, false, to, wt_register(to));
+    else
+        wt_emit_load_keeping_flags(a, type, to, from);
+}
+
+/* Stores the low `size` bytes of a register or an immediate. */
+WT_INLINE void wt_emit_store_part(wt_asm *a, wt_type type, unsigned size, wt_operand to,
+                                  wt_operand from)
+{
+    unsigned width = size == 2 ? X64_66 : x64_width(size == 8);
+    if (wt_is_immediate(from)) {
+        x64_op(a, size == 1 ? X64_MOV_MI8 : X64_MOV_MI | width, 0, to);
+        x64_bytes(a, from, WT_MIN(size, 4));
+    } else if (wt_type_is_float(type)) {
+        x64_op(a, X64_MOVUPS_MR | x64_scalar(type), wt_operand_tag(from), to);
+    } else {
+        x64_op(a, size == 1 ? X64_MOV_MR8 : X64_MOV_MR | width, wt_operand_tag(from), to);
+    }
+}
+
+/* `to` is in memory, and does not involve the scratch register if `from` is in memory too. */
+WT_INLINE void wt_emit_store(wt_asm *a, wt_type type, wt_operand to, wt_operand from)
+{
+    bool wide = wt_type_is_wide(type);
+    if (wt_is_immediate(from)) {
+        x64_store_immediate(a, wide, to, wt_immediate_value(from));
+    } else if (wt_unlikely(wt_is_memory(from))) {
+        x64_load(a, wide, WT_SCRATCH_REG, from);
+        x64_store(a, wide, to, WT_SCRATCH_REG);
+    } else if (wt_unlikely(wt_type_is_float(type))) {
+        x64_op(a, X64_MOVUPS_MR | x64_scalar(type), wt_operand_tag(from), to);
+    } else {
+        x64_store(a, wide, to, wt_operand_tag(from));
+    }
+}
+
+/* Loads `size` bytes and extends them to the type. */
+WT_INLINE void wt_emit_load_part(wt_asm *a, wt_type type, unsigned size, wt_signedness sign,
+                                 wt_reg to, wt_operand from)
+{
+    unsigned signed_width = x64_width(type == WT_I64);
+    if (wt_type_is_float(type))
+        x64_op(a, X64_MOVUPS_RM | x64_scalar(type), to, from);
+    else if (size == 1)
+        x64_op(a, sign == WT_SIGNED ? X64_MOVSX8 | signed_width : X64_MOVZX8, to, from);
+    else if (size == 2)
+        x64_op(a, sign == WT_SIGNED ? X64_MOVSX16 | signed_width : X64_MOVZX16, to, from);
+    else
+        x64_op(a, sign == WT_SIGNED ? X64_MOVSXD : X64_MOV_RM | x64_width(size == 8), to, from);
+}
+
+/* `from` is not an immediate. */
+WT_INLINE void wt_emit_zero_extend(wt_asm *a, wt_reg to, wt_operand from)
+{
+    x64_load(a, false, to, from);
+}
+
+/* Moves 4, 8 or 16 bytes between memory and a float register. */
+void wt_emit_load_chunk(wt_asm *a, unsigned size, wt_reg to, wt_operand from);
+void wt_emit_store_chunk(wt_asm *a, unsigned size, wt_operand to, wt_reg from);
+void wt_emit_clear_chunk(wt_asm *a, wt_reg reg);
+
+/* Addresses. One that needs the scratch register must be used by the very next emitter. */
+
+wt_operand wt_emit_far_heap_address(wt_asm *a, wt_operand index, uint64_t offset);
+
+/* `index` is an i32 in a register, or an immediate. */
+WT_INLINE wt_operand wt_emit_heap_address(wt_asm *a, wt_operand index, uint64_t offset)
+{
+    if (wt_is_immediate(index))
+        offset += (uint32_t)wt_immediate_value(index);
+    if (wt_unlikely(offset > INT32_MAX))
+        return wt_emit_far_heap_address(a, index, offset);
+    if (wt_is_immediate(index))
+        return wt_address(WT_MEMORY_REG, (int32_t)offset);
+    return x64_indexed(WT_MEMORY_REG, wt_operand_tag(index), 0, (int32_t)offset);
+}
+
+/* Jumps to `trap` if index + end, for such an index, is more than `size`. */
+void wt_emit_bounds_check(wt_asm *a, wt_operand index, uint64_t end, wt_operand size,
+                          wt_label trap);
+
+WT_INLINE wt_operand wt_element_address(wt_reg pointers, wt_reg index)
+{
+    return x64_indexed(pointers, index, 3, 0);
+}
+
+WT_INLINE void wt_emit_address_of(wt_asm *a, wt_reg to, wt_operand memory)
+{
+    x64_op(a, X64_LEA | X64_W, to, memory);
+}
+
+/* Integer arithmetic */
+
+WT_INLINE void x64_swap(wt_operand *left, wt_operand *right, bool wanted)
+{
+    wt_operand difference = (*left ^ *right) & -(wt_operand)wanted;
+    *left ^= difference;
+    *right ^= difference;
+}
+
+WT_INLINE x64_alu x64_alu_for(wt_binary_op op)
+{
+    static const x64_alu ops[] = {[WT_ADD] = X64_ADD,
+                                  [WT_SUB] = X64_SUB,
+                                  [WT_AND] = X64_AND,
+                                  [WT_OR] = X64_OR,
+                                  [WT_XOR] = X64_XOR};
+    return ops[op];
+}
+
+void wt_emit_multiply_immediate(wt_asm *a, bool wide, wt_reg to, wt_operand left, int32_t factor);
+
+WT_INLINE void x64_binary_immediate(wt_asm *a, wt_binary_op op, bool wide, wt_reg to,
+                                    wt_operand left, int32_t value)
+{
+    bool is_offset = op == WT_ADD || (op == WT_SUB && value != INT32_MIN);
+    if (op == WT_MUL) {
+        wt_emit_multiply_immediate(a, wide, to, left, value);
+    } else if (is_offset && wt_is_register(left)) {
+        x64_op(a, X64_LEA | x64_width(wide), to,
+               wt_address(wt_operand_tag(left), op == WT_ADD ? value : -value));
+    } else if (op == WT_AND && (value == 0xff || value == 0xffff) && !wt_is_immediate(left)) {
+        x64_op(a, value == 0xff ? X64_MOVZX8 | X64_BYTE_REG : X64_MOVZX16, to, left);
+    } else {
+        x64_load_int(a, wide, to, left);
+        x64_alu_mi(a, x64_alu_for(op), wide, wt_register(to), value);
+    }
+}
+
+/* For WT_ADD to WT_SUB. */
+WT_INLINE void wt_emit_int_binary(wt_asm *a, wt_binary_op op, bool wide, wt_reg to, wt_operand left,
+                                  wt_operand right)
+{
+    if (wt_commutes(op))
+        x64_swap(&left, &right, wt_is_immediate(left) | (wt_operand_tag(right) == to));
+    if (wt_is_immediate(right)) {
+        x64_binary_immediate(a, op, wide, to, left, wt_immediate_value(right));
+    } else if (op == WT_ADD && wt_operand_tag(left) != to && wt_is_register(left) &&
+               wt_is_register(right)) {
+        x64_op(a, X64_LEA | x64_width(wide), to,
+               x64_indexed(wt_operand_tag(left), wt_operand_tag(right), 0, 0));
+    } else if (op == WT_SUB && wt_operand_tag(right) == to && left != right) {
+        x64_op(a, X64_GROUP_UNARY | x64_width(wide), X64_NEG, right);
+        if (!wt_is_immediate(left))
+            x64_alu_rm(a, X64_ADD, wide, to, left);
+        else if (left != wt_immediate(0))
+            x64_alu_mi(a, X64_ADD, wide, right, wt_immediate_value(left));
+    } else {
+        x64_load_int(a, wide, to, left);
+        if (op == WT_MUL)
+            x64_op(a, X64_IMUL_RM | x64_width(wide), to, right);
+        else
+            x64_alu_rm(a, x64_alu_for(op), wide, to, right);
+    }
+}
+
+WT_INLINE unsigned x64_shift_for(wt_binary_op op)
+{
+    static const uint8_t ops[] = {[WT_SHL] = X64_SHL,
+                                  [WT_SHR_S] = X64_SAR,
+                                  [WT_SHR_U] = X64_SHR,
+                                  [WT_ROTL] = X64_ROL,
+                                  [WT_ROTR] = X64_ROR};
+    return ops[op];
+}
+
+/* For WT_SHL to WT_ROTR. `count` is less than the width. */
+WT_INLINE void wt_emit_shift_by(wt_asm *a, wt_binary_op op, bool wide, wt_reg to, wt_operand value,
+                                unsigned count)
+{
+    if (op >= WT_ROTL && a->cpu_features & WT_X64_BMI && !wt_is_immediate(value)) {
+        x64_vex(a, X64_RORX | x64_width(wide), to, 0, value);
+        x64_byte(a, op == WT_ROTR ? count : -count & (wide ? 63 : 31));
+    } else {
+        x64_load_int(a, wide, to, value);
+        x64_shift(a, x64_shift_for(op), wide, to, count);
+    }
+}
+
+/* An emitter with a clobber set destroys those registers, though its operands may be in them. */
+WT_INLINE wt_regset wt_shift_clobbers(const wt_asm *a, wt_binary_op op)
+{
+    return op < WT_ROTL && a->cpu_features & WT_X64_BMI ? 0 : WT_REG_BIT(RCX);
+}
+
+/* `count` is not an immediate. */
+void wt_emit_shift(wt_asm *a, wt_binary_op op, bool wide, wt_reg to, wt_operand value,
+                   wt_operand count);
+
+/* For division, and for the high half of a product. */
+#define WT_DIVIDE_CLOBBERS (WT_REG_BIT(RAX) | WT_REG_BIT(RDX))
+
+typedef struct wt_division {
+    wt_binary_op op; /* WT_DIV or WT_REM */
+    wt_signedness sign;
+    bool wide;
+    wt_label by_zero;
+    wt_label overflow; /* only for a signed WT_DIV */
+} wt_division;
+
+void wt_emit_divide(wt_asm *a, const wt_division *division, wt_reg to, wt_operand left,
+                    wt_operand right);
+
+/* Leaves the high half of a 128-bit product in this register, one of the clobbers. `value` is not
+ * an immediate, nor in one of those. */
+#define WT_HIGH_PRODUCT_REG RDX
+void wt_emit_multiply_high(wt_asm *a, wt_signedness sign, wt_operand value, uint64_t factor);
+
+/* Conditions. Each comparison gives the condition that then holds if the answer is yes. */
+
+WT_INLINE wt_condition x64_mirror(wt_condition condition)
+{
+    static const uint8_t mirrored[] = {
+        [WT_EQUAL] = WT_EQUAL,
+        [WT_NOT_EQUAL] = WT_NOT_EQUAL,
+        [WT_BELOW] = WT_ABOVE,
+        [WT_ABOVE] = WT_BELOW,
+        [WT_BELOW_EQUAL] = WT_ABOVE_EQUAL,
+        [WT_ABOVE_EQUAL] = WT_BELOW_EQUAL,
+        [WT_LESS] = WT_GREATER,
+        [WT_GREATER] = WT_LESS,
+        [WT_LESS_EQUAL] = WT_GREATER_EQUAL,
+        [WT_GREATER_EQUAL] = WT_LESS_EQUAL,
+    };
+    return mirrored[condition];
+}
+
+/* Gives an operand that an instruction can take beside `other`, as its target. */
+WT_INLINE wt_operand x64_first_operand(wt_asm *a, bool wide, wt_operand operand, wt_operand other)
+{
+    if (wt_likely(!wt_is_immediate(operand) && !(wt_is_memory(operand) && wt_is_memory(other))))
+        return operand;
+    x64_load_int(a, wide, WT_SCRATCH_REG, operand);
+    return wt_register(WT_SCRATCH_REG);
+}
+
+WT_INLINE wt_condition wt_emit_compare(wt_asm *a, wt_condition condition, bool wide,
+                                       wt_operand left, wt_operand right)
+{
+    if (wt_unlikely(wt_is_immediate(left))) {
+        x64_swap(&left, &right, true);
+        condition = x64_mirror(condition);
+    }
+    left = x64_first_operand(a, wide, left, right);
+    if (right == wt_immediate(0) && wt_is_register(left))
+        x64_op(a, X64_TEST | x64_width(wide), wt_operand_tag(left), left);
+    else if (wt_is_immediate(right))
+        x64_alu_mi(a, X64_CMP, wide, left, wt_immediate_value(right));
+    else if (wt_is_register(left))
+        x64_alu_rm(a, X64_CMP, wide, wt_operand_tag(left), right);
+    else
+        x64_alu_mr(a, X64_CMP, wide, left, wt_operand_tag(right));
+    return condition;
+}
+
+/* Whether left & right is not zero. */
+wt_condition wt_emit_test(wt_asm *a, bool wide, wt_operand left, wt_operand right);
+
+/* `condition` is one of equality or a signed one. At least one operand is in a register. */
+wt_condition wt_emit_float_compare(wt_asm *a, wt_condition condition, wt_type type, wt_operand left,
+                                   wt_operand right);
+
+WT_INLINE void wt_emit_condition_value(wt_asm *a, wt_condition condition, wt_reg to)
+{
+    x64_op(a, X64_SETCC + condition, 0, wt_register(to));
+    x64_op(a, X64_MOVZX8 | X64_BYTE_REG, to, wt_register(to));
+}
+
+void wt_emit_select(wt_asm *a, wt_type type, wt_condition condition, wt_reg to, wt_operand if_true,
+                    wt_operand if_false);
+
+/* Floats and conversions */
+
+void wt_emit_float_binary(wt_asm *a, wt_binary_op op, wt_type type, wt_reg to, wt_operand left,
+                          wt_operand right);
+
+/* `value` is in a register. */
+void wt_emit_unary(wt_asm *a, wt_unary_op op, wt_type to_type, wt_type from_type, wt_reg to,
+                   wt_reg value);
+void wt_emit_truncate(wt_asm *a, wt_signedness sign, wt_type to_type, wt_type from_type, wt_reg to,
+                      wt_reg value, wt_label is_nan, wt_label overflow);
+
+/* Control and calls */
+
+/* Jumps to the label at `index` in a table. `spare` may be destroyed, and may be `index`. */
+void wt_emit_table_jump(wt_asm *a, wt_label table, wt_reg index, wt_reg spare);
+
+WT_INLINE void wt_emit_table_entry(wt_asm *a, wt_label table, wt_label target)
+{
+    wt_asm_add_distance(a, table, target);
+}
+
+/* A call's stack grows by its stack results, and then by its stack arguments from the last to
+ * the first. What the callee leaves is then taken off in order. */
+void wt_emit_grow_stack(wt_asm *a, uint32_t bytes);
+void wt_emit_push_argument(wt_asm *a, wt_type type, wt_operand value);
+void wt_emit_pop_result(wt_asm *a, wt_operand to);
+
+WT_INLINE void wt_emit_call_pointer(wt_asm *a, wt_operand pointer)
+{
+    x64_op(a, X64_GROUP_BRANCH, X64_CALL, pointer);
+}
+
+/* A wt_entry, from its first byte to its last. Gives the label of its return. */
+wt_label wt_emit_entry(wt_asm *a);
+
+#endif
