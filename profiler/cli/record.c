@@ -167,7 +167,9 @@ int record_command(int argc, char **argv)
         .options = table,
         .parser = parse,
         .doc = "Run a module, sample its stack into a pprof file, and print the hottest functions.",
-        .children = (const struct argp_child[]){{.argp = &run_options_parser}, {0}},
+        .children =
+            (const struct argp_child[]){{&run_options_parser, .header = "As for run:", .group = 1},
+                                        {0}},
     };
     struct record_options options = {.output = DEFAULT_RECORDING};
     parse_options(&parser, ARGP_IN_ORDER, argc, argv, &options);

@@ -21,8 +21,7 @@ static const struct argp_option table[] = {
      .doc = "Call EXPORT with the ARGs as its parameters, and print its results"},
     {"preload", OPTION_PRELOAD, "NAME=FILE",
      .doc = "Instantiate the module FILE first, for later ones to import as NAME"},
-    {"stub-imports", OPTION_STUB_IMPORTS,
-     .doc = "Accept missing function imports; calling one traps"},
+    {"stub-imports", OPTION_STUB_IMPORTS, .doc = "Make missing function imports trap when called"},
     {"timeout", OPTION_TIMEOUT, "SECONDS", .doc = "Stop the guest after this much elapsed time"},
     {0},
 };

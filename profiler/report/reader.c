@@ -18,6 +18,7 @@ enum {
 struct reader {
     struct recording recording;
     wt_error *error;
+    wt_error *suspicion; /* an error in the current member, which may yet prove damaged */
     z_stream inflater;
     bool gzipped, inside_member;
     bool refers_ahead; /* it uses entries before defining them, as other tools' files do */
@@ -31,6 +32,7 @@ struct reader {
 static void reader_free(struct reader *reader)
 {
     recording_free(&reader->recording);
+    wt_error_free(reader->suspicion);
     inflateEnd(&reader->inflater);
     free(reader->unparsed);
     free(reader);
@@ -62,12 +64,17 @@ static uint8_t *chunk_space(struct reader *reader)
     return bytes + reader->unparsed_size;
 }
 
-static wt_error *parse_chunk(struct reader *reader, size_t size)
+static wt_error *count_chunk(struct reader *reader, size_t size)
 {
     reader->message_bytes += size;
-    if (reader->message_bytes > (uint64_t)MAX_RECORDING_MIB << 20)
-        return wt_error_new(WT_ERROR_LIMIT, "is larger than the limit of %d MiB, decompressed",
-                            MAX_RECORDING_MIB);
+    if (reader->message_bytes <= (uint64_t)MAX_RECORDING_MIB << 20)
+        return NULL;
+    return wt_error_new(WT_ERROR_LIMIT, "is larger than the limit of %d MiB, decompressed",
+                        MAX_RECORDING_MIB);
+}
+
+static wt_error *parse_chunk(struct reader *reader, size_t size)
+{
     size_t used = 0;
     reader->unparsed_size += size;
     wt_error *error =
@@ -100,8 +107,26 @@ static wt_error *feed_plain(struct reader *reader, const uint8_t *bytes, size_t 
         return wt_error_no_memory();
     memcpy(space, bytes, size);
     reader->position += size;
-    wt_error *error = parse_chunk(reader, size);
+    wt_error *error = count_chunk(reader, size);
+    if (!error)
+        error = parse_chunk(reader, size);
     return error ? error : commit_early(reader);
+}
+
+/* Damage can make a member look like anything, even past a limit. Where earlier members would be
+ * lost by a refusal, the checksum at this one's end decides. */
+static wt_error *parse_member_chunk(struct reader *reader, size_t size)
+{
+    wt_error *error = reader->suspicion ? reader->suspicion : parse_chunk(reader, size);
+    reader->suspicion = NULL;
+    if (error && reader->inside_member && reader->recording.has_commit) {
+        reader->suspicion = error;
+        return NULL;
+    }
+    if (error || reader->inside_member)
+        return error;
+    inflateReset(&reader->inflater);
+    return commit_early(reader);
 }
 
 static wt_error *inflate_chunk(struct reader *reader)
@@ -120,11 +145,9 @@ static wt_error *inflate_chunk(struct reader *reader)
     if (status == Z_DATA_ERROR)
         return wt_error_new(WT_ERROR_INVALID, "gzip: %s", inflater->msg);
 
-    wt_error *error = parse_chunk(reader, CHUNK_SIZE - inflater->avail_out);
-    if (error || reader->inside_member)
-        return error;
-    inflateReset(inflater);
-    return commit_early(reader);
+    size_t size = CHUNK_SIZE - inflater->avail_out;
+    wt_error *error = count_chunk(reader, size);
+    return error ? error : parse_member_chunk(reader, size);
 }
 
 static wt_error *feed_gzip(struct reader *reader, const uint8_t *bytes, size_t size)
