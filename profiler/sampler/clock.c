@@ -11,6 +11,7 @@
 #include <fcntl.h>
 #include <linux/perf_event.h>
 #include <sys/ioctl.h>
+#include <sys/param.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 #include <wasmtrail/error.h>
@@ -23,6 +24,7 @@ enum {
 
 enum {
     EVERY_TICK_NS = WT_MILLISECOND / 2,
+    SHORTEST_SLEEP_NS = 10000,
     /* A tick's worth of time in the kernel is hit once on average; this many, 98% of the time. */
     PATIENCE_TICKS = 4,
 };
@@ -72,7 +74,7 @@ wt_error *wt_clock_open(struct wt_clock *clock, const wt_sampler_options *option
     struct timespec tick = {0};
     clock_getres(CLOCK_MONOTONIC_COARSE, &tick);
     *clock = (struct wt_clock){
-        .meter = {.period = period, .patience = PATIENCE_TICKS * wt_nanoseconds(tick)},
+        .meter = {.period = period, .patience = PATIENCE_TICKS * MAX(wt_nanoseconds(tick), period)},
         .perf_fd = options->wall ? -1 : open_perf_event(period),
     };
     if (options->wall)
@@ -160,13 +162,26 @@ static enum wt_evidence weigh_perf_signal(struct wt_clock *clock, const siginfo_
     return in_kernel && !in_delivery ? WT_KERNEL_TIME_HERE : WT_NO_EVIDENCE;
 }
 
+static enum wt_evidence weigh_monotonic_signal(struct wt_clock *clock, const void *ucontext,
+                                               int64_t now)
+{
+    int64_t idle = wt_clock_now(CLOCK_MONOTONIC) - now;
+    bool left_cpu = idle - clock->idle > SHORTEST_SLEEP_NS;
+    clock->idle = idle;
+
+    enum wt_system_call call = wt_interrupted_system_call(ucontext);
+    if (call == WT_SYSTEM_CALL_BLOCKED)
+        return WT_ASLEEP_HERE;
+    return call == WT_SYSTEM_CALL_FINISHED && left_cpu ? WT_MAYBE_ASLEEP_HERE : WT_SPENT_HERE;
+}
+
 uint64_t wt_clock_charge(struct wt_clock *clock, const siginfo_t *info, const void *ucontext,
                          int64_t now)
 {
     enum wt_evidence evidence = WT_SPENT_HERE;
     if (clock->kind == WT_CLOCK_PERF)
         evidence = weigh_perf_signal(clock, info, ucontext, now);
-    else if (clock->kind == WT_CLOCK_MONOTONIC && wt_was_blocked_in_system_call(ucontext))
-        evidence = WT_ASLEEP_HERE;
+    else if (clock->kind == WT_CLOCK_MONOTONIC)
+        evidence = weigh_monotonic_signal(clock, ucontext, now);
     return wt_meter_charge(&clock->meter, evidence, now);
 }

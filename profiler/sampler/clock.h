@@ -29,6 +29,9 @@ struct wt_clock {
     int64_t kernel_lead;       /* system time less user time, at the last tick */
     wt_registers last_sampled; /* where and when the event last fired */
     int64_t last_sampled_at;
+
+    /* For WT_CLOCK_MONOTONIC. */
+    int64_t idle; /* wall time less CPU time, at the last signal */
 };
 
 /* Chooses the best clock that the options and the system allow. It does not run yet. */

@@ -18,6 +18,8 @@ enum wt_evidence {
     WT_NO_EVIDENCE,
     /* The signal woke the thread. The CPU time that this takes is not the program's. */
     WT_ASLEEP_HERE,
+    /* The thread was either busy in a system call here, or waiting for a CPU after a sleep. */
+    WT_MAYBE_ASLEEP_HERE,
 };
 
 struct wt_meter {
@@ -25,6 +27,7 @@ struct wt_meter {
     int64_t patience; /* how much time may wait for WT_KERNEL_TIME_HERE */
     int64_t origin;   /* the start, moved on by the time that is not the program's */
     int64_t charged;  /* since the origin: a whole number of periods */
+    int64_t let_go;   /* how far sleeps have moved the origin lately, within the patience */
     int64_t overhead; /* the part of a period that wt_meter_charge_overhead() has left over */
 };
 
