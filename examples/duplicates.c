@@ -16,7 +16,7 @@
 #define VISIBLE __attribute__((noinline))
 
 enum {
-    REQUESTS = 200000,
+    REQUESTS = 400000,
     ADDRESSES = 25000,
     BUCKETS = 65536
 };

@@ -13,10 +13,20 @@ static wt_error *unwritable(void)
     return wt_error_from_errno(errno, "cannot write the recording");
 }
 
-/* Never truncates. */
+/* Whether what is written to `fd` would end up inside the file. Devices keep nothing. */
+static bool receives(const struct stat *file, int fd)
+{
+    struct stat other;
+    return !S_ISCHR(file->st_mode) && fstat(fd, &other) == 0 && is_same_inode(file, &other);
+}
+
+/* Never truncates. Standard output is not opened anew, which would lose its position. */
 static int open_file(struct destination *destination, const char *path)
 {
-    if (is_standard_stream(path))
+    struct stat file;
+    destination->is_stdout =
+        is_standard_stream(path) || (stat(path, &file) == 0 && receives(&file, STDOUT_FILENO));
+    if (destination->is_stdout)
         return fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0);
     int fd = open(path, O_WRONLY | O_CLOEXEC | O_NOCTTY);
     if (fd < 0 && errno == ENOENT) {
@@ -52,14 +62,16 @@ wt_error *destination_open(struct destination *destination, const char *path)
 {
     *destination = (struct destination){0};
     destination->fd = open_file(destination, path);
-    struct stat file, output, link;
+    struct stat file, link;
     if (destination->fd < 0 || fstat(destination->fd, &file) != 0)
         return unwritable();
     if (isatty(destination->fd))
         return wt_error_new(WT_ERROR_SYSTEM, "is a terminal, and a recording is binary");
+    if (receives(&file, STDERR_FILENO))
+        return wt_error_new(WT_ERROR_SYSTEM,
+                            "is also standard error, which would garble the recording");
 
-    destination->is_stdout = !S_ISCHR(file.st_mode) && fstat(STDOUT_FILENO, &output) == 0 &&
-                             is_same_inode(&file, &output);
+    /* Standard output, a pipe or a device holds no earlier recording. */
     if (!S_ISREG(file.st_mode) || destination->is_stdout)
         return NULL;
     destination->was_empty = file.st_size == 0 && !destination->created;

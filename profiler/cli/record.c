@@ -150,7 +150,7 @@ static bool finish(struct recorder *recorder, const char *output, wt_error *unwr
 
     bool whole = !complain(output, unwritten ? unwritten : destination_close(destination));
     if (whole)
-        say("wrote %s", output);
+        say("wrote %s", is_standard_stream(output) ? "to standard output" : output);
     if (destination->old_path)
         say("kept the earlier recording as %s", destination->old_path);
     destination_free(destination);

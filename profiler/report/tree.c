@@ -5,7 +5,7 @@
 
 enum {
     LEAST_SHARE = 200, /* a callee with less than 1/200 of all time has no row of its own */
-    INDENT_LEVELS = 24,
+    INDENT_LEVELS = 32,
 };
 
 /* Indentation starts over every INDENT_LEVELS, after the number of levels that it leaves out. */

@@ -40,7 +40,8 @@ struct machine_instruction disassemble(const uint8_t *code, size_t size)
         if (operand->type == ZYDIS_OPERAND_TYPE_MEMORY && operand->mem.base == ZYDIS_REGISTER_RIP)
             instruction.reference = next + (uintptr_t)operand->mem.disp.value;
     }
-    if (instruction.target)
+    /* The operands of a long NOP only make up its length. */
+    if (instruction.target || decoded.mnemonic == ZYDIS_MNEMONIC_NOP)
         snprintf(instruction.text, sizeof instruction.text, "%s",
                  ZydisMnemonicGetString(decoded.mnemonic));
     else

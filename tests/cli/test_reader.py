@@ -107,7 +107,7 @@ class Reader(CommandTest):
         writer.text("x" * 2**20)
         self.refuse(gzip.compress(writer.head()) + gzip.compress(field(6, b"x" * 2**20)) * 256,
                     "limit of 256 MiB")
-        self.refuse(self.members[0] + gzip.compress(field(500, bytes(2**20))) * 2048,
+        self.refuse(self.members[0] + gzip.compress(field(500, bytes(2**12)) * 256) * 2048,
                     "limit of 2048 MiB, decompressed")
 
     def test_random_damage_never_crashes(self):

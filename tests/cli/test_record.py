@@ -32,7 +32,7 @@ class Endings(RecordTest):
     def test_the_example(self):
         example = BUILD_DIR / "examples/duplicates.wasm"
         result = self.wasmtrail("record", example)
-        self.assertRegex(result.stdout, r"\A200000 requests from \d+ visitors.*\n\Z")
+        self.assertRegex(result.stdout, r"\A400000 requests from \d+ visitors.*\n\Z")
         self.assertRegex(result.stderr, r"Function\n.*  (strcmp|find_visitor)\n")
         report = self.wasmtrail("report").stdout
         self.assertTrue(report.startswith(result.stderr.split("\n", 1)[1]))
@@ -191,6 +191,15 @@ class Files(RecordTest):
             self.assertTrue(result.stderr.startswith(b"ready\n"))
             self.assert_summarized(result.stderr.decode())
             self.assert_recorded(self.file("piped", result.stdout))
+
+    def test_standard_output_that_is_appended_to(self):
+        with open(self.dir / OUTPUT, "ab") as stdout:
+            self.wasmtrail("record", "m.wasm", stdout=stdout)
+        self.assert_recorded(self.file("appended", self.content(OUTPUT).removeprefix(b"earlier")))
+        self.assertTrue(self.content(OUTPUT).startswith(b"earlier"))
+
+    def test_standard_error_cannot_hold_the_recording(self):
+        self.assert_harmless(["-o", "/dev/stderr", "m.wasm"], 1, "is also standard error")
 
     def test_a_later_signal_ends_a_write_that_is_stuck(self):
         reader, writer = os.pipe()

@@ -4,7 +4,7 @@ import re
 import signal
 import subprocess
 
-from harness import PROGRAM, WASI, CommandTest
+from harness import PATIENCE, PROGRAM, WASI, CommandTest
 
 
 class Commands(CommandTest):
@@ -170,6 +170,10 @@ class Stopping(CommandTest):
                 err = self.wasmtrail("run", "--timeout=.3", self.command(body), status=124).stderr
                 self.assertIn("timeout: stopped after 0.3 s", err)
                 self.assertIn(f" {function} (", err)
+
+    def test_timeout_while_nobody_reads_the_output(self):
+        process = self.start("run", "--timeout=.3", self.command("(loop (call $say) (br 0))"))
+        self.assertEqual(process.wait(PATIENCE), 124)
 
     def test_timeout_in_a_start_function(self):
         name = self.module(WASI + "(start $spin)")
