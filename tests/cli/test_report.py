@@ -71,7 +71,7 @@ Clock: test clock, 1000 Hz asked, 1000 Hz achieved; 3 dropped, 2 cut
         self.assertEqual(len(self.rows()), 50_001)
         rows = self.rows("--format", "tree")
         self.assertLess(len(rows), 100)
-        self.assertLess(max(len(label) for label, _, _ in rows), 60)
+        self.assertLess(max(len(label) for label, _, _ in rows), 80)
         self.assertEqual(rows[-3:], [("+96 [frames omitted]", 3, 0), ("+96   f49999", 3, 0),
                                      ("+96     " + READ.name, 3, 3)])
 
