@@ -1,5 +1,6 @@
 #include "profiler/sampler/thread.h"
 
+#include "frames/signals.h"
 #include "profiler/support/nanoseconds.h"
 
 #include <errno.h>
@@ -65,12 +66,9 @@ static void take_sample(struct wt_sampled_thread *thread, const siginfo_t *info,
 
 static void pass_to_host(int signal, siginfo_t *info, void *ucontext)
 {
-    if (host_action.sa_handler == SIG_DFL || host_action.sa_handler == SIG_IGN)
-        return;
-    if (host_action.sa_flags & SA_SIGINFO)
-        host_action.sa_sigaction(signal, info, ucontext);
-    else
-        host_action.sa_handler(signal);
+    /* The default action would end the process, perhaps over a late signal of our own. */
+    if (host_action.sa_handler != SIG_DFL && host_action.sa_handler != SIG_IGN)
+        wt_signal_forward(&host_action, signal, info, ucontext);
 }
 
 static void on_signal(int signal, siginfo_t *info, void *ucontext)

@@ -1,0 +1,140 @@
+/* Every clock must charge time to where it was spent. The guests run for set amounts of CPU time,
+ * so a busy machine changes little; the margins are wide, and bench/accuracy.py has tight ones. */
+#include "profiler/support/nanoseconds.h"
+#include "tests/sampler/forbid_perf.h"
+#include "tests/sampler/harness.h"
+
+#include <fcntl.h>
+#include <string.h>
+#include <unistd.h>
+
+enum {
+    PHASE_MS = 200
+};
+
+struct clock_case {
+    const char *name;
+    wt_sampler_options options;
+};
+
+static struct guest guest;
+static int zeros;
+static int interruptions;
+
+static void read_zeros(void)
+{
+    static char buffer[1 << 18];
+    assert_true(read(zeros, buffer, sizeof buffer) > 0);
+}
+
+static void sleep_for_a_phase(void)
+{
+    struct timespec until =
+        wt_timespec(wt_clock_now(CLOCK_MONOTONIC) + (int64_t)PHASE_MS * WT_MILLISECOND);
+    while (clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &until, NULL) == EINTR)
+        interruptions++;
+}
+
+/* Perf events are the one clock that a system may lack. */
+static void start(struct session *session, const struct clock_case *clock, unsigned hz)
+{
+    wt_sampler_options options = clock->options;
+    options.hz = hz;
+    session_start(session, options);
+    session_stop(session);
+    const char *chosen = session->stats.clock;
+    session_free(session);
+    if (!strncmp(clock->name, "perf", 4) && !strcmp(chosen, "thread CPU timer"))
+        skip();
+    assert_string_equal(chosen, clock->name);
+    session_start(session, options);
+}
+
+static void assert_about_a_phase(const struct session *session, const char *pattern)
+{
+    int64_t time = (int64_t)samples_in(session->profile, pattern) * session->profile->period;
+    assert_in_range(time / WT_MILLISECOND, PHASE_MS * 6 / 10, PHASE_MS * 14 / 10);
+}
+
+static void user_kernel_and_host_time_are_told_apart(void **state)
+{
+    for (unsigned hz = 1000; hz <= 10000; hz *= 10) {
+        struct session session;
+        start(&session, *state, hz);
+        guest.work = read_zeros;
+        guest_run(&guest, "call_host", 0, PHASE_MS);
+        guest_run(&guest, "spin", 0, PHASE_MS);
+        int64_t end = wt_clock_now(CLOCK_THREAD_CPUTIME_ID) + (int64_t)PHASE_MS * WT_MILLISECOND;
+        while (wt_clock_now(CLOCK_THREAD_CPUTIME_ID) < end)
+            continue;
+        session_stop(&session);
+
+        assert_about_a_phase(&session, "(entry);call_host;(import) host.work");
+        assert_about_a_phase(&session, "(entry);spin");
+        assert_about_a_phase(&session, "(host)");
+        session_free(&session);
+    }
+}
+
+static void sleeping_is_not_cpu_time(void **state)
+{
+    const struct clock_case *clock = *state;
+    struct session session;
+    start(&session, clock, 10000);
+    guest.work = sleep_for_a_phase;
+    interruptions = 0;
+    guest_run(&guest, "call_host", 0, 0);
+    session_stop(&session);
+
+    assert_in_range(session.stats.samples, 0, PHASE_MS); /* a tenth of the sleep */
+    if (!clock->options.allow_monotonic_timer)
+        assert_in_range(interruptions, 0, 1); /* a tick may land as the call begins */
+    session_free(&session);
+}
+
+static void sleeping_is_wall_time(void **state UNUSED)
+{
+    struct session session;
+    session_start(&session, (wt_sampler_options){.wall = true});
+    guest.work = sleep_for_a_phase;
+    guest_run(&guest, "call_host", 0, 0);
+    session_stop(&session);
+
+    const Wt__Pprof__Profile *profile = session.profile;
+    assert_string_equal(profile->string_table[profile->period_type->type], "wall");
+    assert_true(samples_in(profile, "(entry);call_host;(import) host.work") >= PHASE_MS - 2);
+    session_free(&session);
+}
+
+static int forbid_perf(void **state UNUSED)
+{
+    /* Where filters are missing, as under qemu-user, so are perf events. */
+    forbid_perf_events();
+    return 0;
+}
+
+#define CLOCK_TESTS(clock, setup)                                                          \
+    {#clock ": time is told apart", user_kernel_and_host_time_are_told_apart, setup, NULL, \
+     &(clock)},                                                                            \
+    {                                                                                      \
+#clock ": sleep is not CPU time", sleeping_is_not_cpu_time, setup, NULL, &(clock)  \
+    }
+
+int main(void)
+{
+    struct clock_case perf = {"perf task clock", {0}};
+    struct clock_case cpu_timer = {"thread CPU timer", {0}};
+    struct clock_case monotonic = {"monotonic timer with thread CPU clock",
+                                   {.allow_monotonic_timer = true}};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(sleeping_is_wall_time),
+        CLOCK_TESTS(perf, NULL), /* first, since a filter cannot be lifted */
+        CLOCK_TESTS(cpu_timer, forbid_perf),
+        CLOCK_TESTS(monotonic, forbid_perf),
+    };
+    zeros = open("/dev/zero", O_RDONLY);
+    guest_load(&guest, "guest");
+    int failures = cmocka_run_group_tests(tests, NULL, NULL);
+    guest_free(&guest);
+    return failures;
+}

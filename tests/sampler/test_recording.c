@@ -1,0 +1,317 @@
+/* What a recording holds, and how the sampler behaves when things go wrong. */
+#include "profiler/sampler/stack.h"
+#include "tests/sampler/harness.h"
+
+#include <fcntl.h>
+#include <pthread.h>
+#include <semaphore.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static const wt_sampler_options fast = {.hz = 10000, .allow_monotonic_timer = true};
+static struct guest guest;
+
+static int64_t label_of(const Wt__Pprof__Profile *profile, const Wt__Pprof__Sample *sample,
+                        const char *key)
+{
+    for (size_t i = 0; i < sample->n_label; i++)
+        if (!strcmp(profile->string_table[sample->label[i]->key], key))
+            return sample->label[i]->num;
+    fail_msg("no label %s", key);
+    return 0;
+}
+
+static void a_sample_says_where_when_and_who(void **state UNUSED)
+{
+    enum {
+        SPIN = 2
+    };
+    struct session session;
+    session_start(&session, fast);
+    guest_run(&guest, "spin", 0, 50);
+    session_stop(&session);
+    const Wt__Pprof__Profile *profile = session.profile;
+    assert_int_equal(profile->n_mapping, 1);
+    assert_string_equal(profile->string_table[profile->mapping[0]->filename], "guest");
+    assert_false(profile->mapping[0]->is_go);
+
+    wt_function_code code;
+    assert_true(wt_module_function_code(guest.module, SPIN, &code));
+    assert_true(samples_in(profile, "(entry);spin") > 0);
+    for (size_t i = 0; i < profile->n_sample; i++) {
+        const Wt__Pprof__Sample *sample = profile->sample[i];
+        assert_int_equal(label_of(profile, sample, WT_PPROF_LABEL_THREAD), gettid());
+        assert_in_range(label_of(profile, sample, WT_PPROF_LABEL_TIME), 1, profile->duration_nanos);
+        if (strcmp(name_at(profile, sample, 0), "spin") != 0)
+            continue;
+        assert_int_equal(function_at(profile, sample, 0)->kind, WT__PPROF__KIND__KIND_WASM);
+        assert_int_equal(function_at(profile, sample, 0)->index, SPIN);
+        assert_int_equal(function_at(profile, sample, 1)->kind, WT__PPROF__KIND__KIND_RUNTIME);
+        wt_place place;
+        int64_t offset = label_of(profile, sample, WT_PPROF_LABEL_MACHINE_OFFSET);
+        assert_true(wt_place_at((uintptr_t)(code.machine_code + offset), &place));
+        assert_int_equal(location_at(profile, sample, 0)->address, place.offset);
+    }
+    session_free(&session);
+}
+
+static void spin_again(void)
+{
+    guest_run(&guest, "spin", 0, 50);
+}
+
+static void stacks_run_through_the_host(void **state UNUSED)
+{
+    struct session session;
+    session_start(&session, fast);
+    guest.work = spin_again;
+    guest_run(&guest, "call_host", 0, 0);
+    session_stop(&session);
+    assert_true(samples_in(session.profile, "(entry);call_host;(import) host.work;(entry);spin") >
+                session.stats.samples / 2);
+    session_free(&session);
+}
+
+/* Most of the time must be in this stack, and the file must stay small. */
+static void check_dive(int32_t depth, const char *stack)
+{
+    struct session session;
+    session_start(&session, fast);
+    guest_run(&guest, "dive", depth, 300);
+    session_stop(&session);
+    assert_true(samples_in(session.profile, stack) > session.stats.samples / 2);
+    struct stat file;
+    assert_int_equal(fstat(fileno(session.file), &file), 0);
+    assert_in_range(file.st_size, 1, 200000);
+    session_free(&session);
+}
+
+static void stacks_are_whole_up_to_the_limit(void **state UNUSED)
+{
+    check_dive(4096, "(entry);dive;down x4096;spin");
+    check_dive(WT_STACK_MAX - 3, "(entry);dive;down x4221;spin");
+}
+
+static void deeper_stacks_keep_both_ends(void **state UNUSED)
+{
+    check_dive(WT_STACK_MAX - 2, "(entry);dive;down x2046;(1 frames omitted);down x2175;spin");
+    check_dive(100000, "(entry);dive;down x2046;(95779 frames omitted);down x2175;spin");
+}
+
+static void deep_stacks_take_no_time_from_shallow_ones(void **state UNUSED)
+{
+    struct session session;
+    session_start(&session, fast);
+    for (int i = 0; i < 10; i++) {
+        guest_run(&guest, "dive", 50000, 20);
+        guest_run(&guest, "spin", 0, 20);
+    }
+    session_stop(&session);
+    assert_in_range(samples_in(session.profile, "(entry);spin*"), 1500, 2600);
+    assert_true(samples_in(session.profile, "(entry);dive*") > 1200);
+    session_free(&session);
+}
+
+static void modules_may_be_freed_while_their_samples_wait(void **state UNUSED)
+{
+    enum {
+        MODULES = 5
+    };
+    struct session session;
+    session_start(&session, fast);
+    for (int i = 0; i < MODULES; i++) {
+        struct guest passing;
+        guest_load(&passing, (char[]){(char)('a' + i), '\n', '\0'});
+        guest_run(&passing, "spin", 0, 40);
+        guest_free(&passing);
+    }
+    session_stop(&session);
+
+    const Wt__Pprof__Profile *profile = session.profile;
+    assert_int_equal(samples_in(profile, "*(unknown)*"), 0);
+    assert_int_equal(profile->n_mapping, MODULES);
+    assert_string_equal(profile->string_table[profile->mapping[MODULES - 1]->filename], "e\\x0a");
+    session_free(&session);
+}
+
+/* A destination that passes on to a file, until it is told to block or to fail. */
+static struct {
+    struct session *session;
+    sem_t wrote, may_write;
+    _Atomic bool blocks, fails;
+    _Atomic int failures;
+} sink;
+
+static wt_error *write_to_sink(void *data UNUSED, const void *bytes, size_t size)
+{
+    if (sink.fails) {
+        sink.failures++;
+        return wt_error_new(WT_ERROR_SYSTEM, "no room");
+    }
+    bool complete = write(fileno(sink.session->file), bytes, size) == (ssize_t)size;
+    bool blocks = sink.blocks;
+    sem_post(&sink.wrote);
+    if (blocks)
+        sem_wait(&sink.may_write);
+    return complete ? NULL : wt_error_new(WT_ERROR_SYSTEM, "short write");
+}
+
+static void start_with_sink(struct session *session)
+{
+    memset(&sink, 0, sizeof sink);
+    sink.session = session;
+    sem_init(&sink.wrote, false, 0);
+    sem_init(&sink.may_write, false, 0);
+    session_start(session, (wt_sampler_options){.hz = 10000, .wall = true, .write = write_to_sink});
+    assert_int_equal(sem_trywait(&sink.wrote), 0);
+}
+
+static void run_until_the_sink_blocks(void)
+{
+    sink.blocks = true;
+    do
+        guest_run(&guest, "spin", 0, 20);
+    while (sem_trywait(&sink.wrote));
+}
+
+static void unblock_the_sink(void)
+{
+    sink.blocks = false;
+    sem_post(&sink.may_write);
+}
+
+static void the_file_is_a_profile_before_the_end(void **state UNUSED)
+{
+    struct session session;
+    start_with_sink(&session);
+    run_until_the_sink_blocks();
+    Wt__Pprof__Profile *early = session_read(&session);
+    unblock_the_sink();
+    session_stop(&session);
+
+    assert_true(samples_in(early, "(entry);spin") > 0);
+    assert_true(early->duration_nanos > 0);
+    assert_null(early->summary);
+    wt__pprof__profile__free_unpacked(early, NULL);
+    session_free(&session);
+}
+
+static void overfill_the_ring(void)
+{
+    /* Each pause ends with a sample of 2 KiB, and a ring holds a third of these. */
+    for (int i = 0; i < 6000; i++)
+        pause();
+}
+
+static void a_blocked_writer_costs_stacks_but_no_time(void **state UNUSED)
+{
+    struct session session;
+    start_with_sink(&session);
+    run_until_the_sink_blocks();
+    guest.work = overfill_the_ring;
+    guest_run(&guest, "dive_to_host", 240, 0);
+    unblock_the_sink();
+    session_stop(&session);
+    assert_true(session.stats.dropped > 0);
+    assert_true(samples_in(session.profile, "*x241;(import) host.work") > 1000);
+    session_free(&session);
+}
+
+static void a_write_error_is_reported_at_the_end(void **state UNUSED)
+{
+    struct session session;
+    start_with_sink(&session);
+    sink.fails = true;
+    while (!sink.failures)
+        guest_run(&guest, "spin", 0, 20);
+    guest_run(&guest, "dive", 10, 20);
+    wt_error *error = wt_sampler_stop(session.sampler, &session.stats);
+
+    assert_non_null(error);
+    assert_string_equal(wt_error_message(error), "no room");
+    assert_int_equal(sink.failures, 1);
+    assert_true(session.stats.samples > 0);
+    session.profile = session_read(&session);
+    assert_null(session.profile->summary);
+    wt_error_free(error);
+    session_free(&session);
+}
+
+static void check_refused(wt_sampler_options options, const char *message)
+{
+    wt_sampler *sampler = NULL;
+    wt_error *error = wt_sampler_start(&options, &sampler);
+    assert_non_null(error);
+    assert_string_equal(wt_error_message(error), message);
+    assert_null(sampler);
+    wt_error_free(error);
+}
+
+static void a_bad_start_is_refused(void **state UNUSED)
+{
+    int ends[2];
+    assert_int_equal(pipe(ends), 0);
+    close(ends[0]);
+    check_refused((wt_sampler_options){.fd = ends[1]}, "cannot write the recording: Broken pipe");
+    close(ends[1]);
+    check_refused((wt_sampler_options){.fd = -1, .hz = 20001},
+                  "cannot sample at 20001 Hz: the limit is 20000 Hz");
+
+    struct session session;
+    session_start(&session, fast);
+    check_refused((wt_sampler_options){.fd = -1}, "this thread is already being sampled");
+    guest_run(&guest, "spin", 0, 40);
+    session_stop(&session);
+    assert_true(samples_in(session.profile, "(entry);spin") > 0);
+    session_free(&session);
+}
+
+static volatile sig_atomic_t host_signals;
+
+static void count_host_signal(int signal UNUSED)
+{
+    host_signals++;
+}
+
+static void the_host_keeps_its_signals_and_its_mask(void **state UNUSED)
+{
+    sigset_t mask;
+    sigemptyset(&mask);
+    sigaddset(&mask, SIGPROF);
+    pthread_sigmask(SIG_BLOCK, &mask, NULL);
+    struct session session;
+    session_start(&session, fast);
+    guest_run(&guest, "spin", 0, 40);
+    session_stop(&session);
+    assert_true(samples_in(session.profile, "(entry);spin") > 0);
+    session_free(&session);
+
+    raise(SIGPROF);
+    assert_int_equal(host_signals, 0);
+    pthread_sigmask(SIG_UNBLOCK, &mask, NULL);
+    assert_int_equal(host_signals, 1);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_sample_says_where_when_and_who),
+        cmocka_unit_test(stacks_run_through_the_host),
+        cmocka_unit_test(stacks_are_whole_up_to_the_limit),
+        cmocka_unit_test(deeper_stacks_keep_both_ends),
+        cmocka_unit_test(deep_stacks_take_no_time_from_shallow_ones),
+        cmocka_unit_test(modules_may_be_freed_while_their_samples_wait),
+        cmocka_unit_test(the_file_is_a_profile_before_the_end),
+        cmocka_unit_test(a_blocked_writer_costs_stacks_but_no_time),
+        cmocka_unit_test(a_write_error_is_reported_at_the_end),
+        cmocka_unit_test(a_bad_start_is_refused),
+        cmocka_unit_test(the_host_keeps_its_signals_and_its_mask),
+    };
+    signal(SIGPROF, count_host_signal);
+    guest_load(&guest, "guest");
+    int failures = cmocka_run_group_tests(tests, NULL, NULL);
+    guest_free(&guest);
+    return failures;
+}
