@@ -83,6 +83,10 @@ static wt_error *enter(const wt_function *function, call_words call, size_t stac
     else
         ((wt_entry *)entry)(function, call.registers, call.stack, stack_words, call.type->id);
     wt_activation_leave(&invocation.activation);
+    /* An interrupt that came too late for this call still stops the one around it. */
+    if (wt_unlikely(invocation.activation.unwinding) && !invocation.error &&
+        wt_this_thread.activation)
+        wt_this_thread.activation->unwinding = true;
     return invocation.error;
 }
 
