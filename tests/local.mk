@@ -17,6 +17,7 @@ SUFFIXES = .wat .wasm
 	$(AM_V_GEN)$(MKDIR_P) $(@D) && $(WASM_CC) -O2 -g -Wall -Wextra -c $< -o $@.o && \
 		$(WASM_CC) $@.o -o $@ && rm $@.o
 
+include tests/api/local.mk
 include tests/bench/local.mk
 include tests/cli/local.mk
 include tests/engine/local.mk

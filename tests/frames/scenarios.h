@@ -1,0 +1,23 @@
+/* Runs of stepping.wat, and what each must do. */
+#ifndef WT_TESTS_FRAMES_SCENARIOS_H
+#define WT_TESTS_FRAMES_SCENARIOS_H
+
+#include "tests/frames/shadow.h"
+
+enum {
+    SCRIPT_LINES = 20
+};
+
+typedef struct scenario {
+    const char *export;
+    int32_t argument, result;
+    const char *error; /* the message, in place of a result */
+    script_line script[SCRIPT_LINES];
+} scenario;
+
+/* Each list ends with an empty scenario. Overflows are to start just above the stack's limit. */
+extern const scenario calls[], bodies[], exits[], traps[], overflows[];
+
+extern const scenario tour;
+
+#endif

@@ -1,0 +1,168 @@
+#include "tests/frames/shadow.h"
+
+#include "jit/module/module.h"
+#include "tests/api/harness.h"
+
+static const script_line unknown = {.label = "?"};
+static const script_line interruption = {.label = "[trap] interrupted"};
+static const script_line late_interruption = {.label = "[trap] unwind"};
+
+static const wt_code_range *find_code(const shadow *s, uintptr_t pc, code_span *span)
+{
+    *span = (code_span){0};
+    for (size_t i = 0; i < SHADOW_MODULES; i++) {
+        const wt_code_segment *segment = &s->modules[i]->code;
+        uintptr_t base = (uintptr_t)segment->base;
+        for (uint32_t j = 0; pc - base < segment->size && j < segment->ranges.count; j++) {
+            const wt_code_range *range = &segment->ranges.items[j];
+            if (pc >= base + range->begin && pc < base + range->data_at) {
+                *span = (code_span){s->modules[i], base + range->begin, base + range->data_at};
+                return range;
+            }
+        }
+    }
+    return NULL;
+}
+
+const shadow_frame *shadow_top(const shadow *s)
+{
+    return s->depth ? &s->frames[s->depth - 1] : NULL;
+}
+
+uint32_t shadow_function_index(const shadow_frame *frame)
+{
+    wt_function_code code;
+    uint32_t index = wt_module_get_info(frame->code.module).imported_functions;
+    while (wt_module_function_code(frame->code.module, index, &code) &&
+           (uintptr_t)code.machine_code != frame->code.begin)
+        index++;
+    return index;
+}
+
+static void name_frame(shadow_frame *frame, const char *label, code_span code)
+{
+    static const struct {
+        const char *prefix;
+        wt_code_kind kind;
+        wt_exit_reason reason;
+    } meanings[] = {
+        {"[entry]", WT_CODE_ENTRY, WT_EXIT_NONE},
+        {"[import fast] ", WT_CODE_EXIT, WT_EXIT_IMPORT_JIT},
+        {"[import] ", WT_CODE_EXIT, WT_EXIT_IMPORT_INTERP},
+        {"[native] ", WT_CODE_EXIT, WT_EXIT_NATIVE},
+        {"[trap] ", WT_CODE_TRAP, WT_EXIT_TRAP},
+        {"", WT_CODE_FUNCTION, WT_EXIT_NONE},
+    };
+    size_t i = 0;
+    while (strncmp(label, meanings[i].prefix, strlen(meanings[i].prefix)) != 0)
+        i++;
+    frame->label = label;
+    frame->kind = meanings[i].kind;
+    frame->reason = meanings[i].reason;
+    frame->code = code;
+}
+
+static const script_line *next_line(shadow *s, code_span code)
+{
+    const shadow_frame *top = shadow_top(s);
+    if (s->script->repeats && top && top->code.begin == code.begin)
+        return s->script;
+    s->script += s->script->repeats;
+    if (s->script->label)
+        return s->script++;
+    s->lost = "the run goes on after its script";
+    return &unknown;
+}
+
+static shadow_frame *push(shadow *s)
+{
+    if (s->depth == SHADOW_FRAMES) {
+        s->lost = "the stack is too deep for the shadow";
+        s->depth--;
+    }
+    shadow_frame *frame = &s->frames[s->depth++];
+    *frame = (shadow_frame){.call = s->next, .sp_at_call = s->registers.sp};
+    return frame;
+}
+
+static shadow_frame *push_code(shadow *s, const script_line *line, code_span code)
+{
+    const shadow_frame *caller = shadow_top(s);
+    shadow_frame *frame = push(s);
+    name_frame(frame, line->label, code);
+    bool is_from_function = caller && caller->label && caller->kind == WT_CODE_FUNCTION;
+    if (is_from_function && line->from)
+        frame->call_offset =
+            find_instruction(caller->code.module, shadow_function_index(caller), line->from);
+    if (is_from_function && !frame->call_offset && line != &interruption)
+        s->lost = "the script names no instruction of the caller";
+    return frame;
+}
+
+static shadow_move follow_jump(shadow *s, const wt_code_range *range, code_span code)
+{
+    if (s->next.flow != FLOW_JUMP || s->depth == 0) {
+        s->lost = "control reached other code without a call, jump or return";
+        return MOVE_NONE;
+    }
+    if (range->kind != WT_CODE_ENTRY) {
+        name_frame(&s->frames[s->depth - 1], next_line(s, code)->label, code);
+        return MOVE_REPLACE;
+    }
+    while (s->depth > 1 && s->frames[s->depth - 1].code.begin != code.begin) {
+        if (!s->frames[--s->depth].label)
+            s->lost = "unwinding skipped host code";
+    }
+    return MOVE_UNWIND;
+}
+
+/* `s` is still at the step before. */
+static shadow_move follow(shadow *s, const wt_registers *now, const wt_code_range *range,
+                          code_span code)
+{
+    const shadow_frame *top = shadow_top(s);
+    if (s->next.flow == FLOW_RETURN && top && now->pc == top->call.end &&
+        now->sp >= top->sp_at_call) {
+        s->returned = s->frames[--s->depth];
+        return MOVE_RETURN;
+    }
+    if (s->next.flow == FLOW_RETURN && !s->in_host)
+        s->lost = "generated code returned to somewhere other than its caller";
+    if (s->next.flow == FLOW_CALL && now->pc == (uintptr_t)wt_call)
+        push(s);
+    if (!range)
+        return MOVE_NONE;
+    if (s->next.flow == FLOW_CALL) {
+        bool is_unscripted = s->is_interrupted && range->kind == WT_CODE_TRAP;
+        push_code(s, is_unscripted ? &late_interruption : next_line(s, code), code);
+        return MOVE_CALL;
+    }
+    if (!top || top->code.begin != code.begin)
+        return follow_jump(s, range, code);
+    return s->in_host ? MOVE_HOST_RETURN : MOVE_NONE;
+}
+
+static void arrive(shadow *s, const wt_registers *registers, code_span code, shadow_move move)
+{
+    s->move = move;
+    s->registers = *registers;
+    s->last = s->next;
+    s->next = decode_instruction(registers->pc);
+    s->in_host = !code.module;
+}
+
+void shadow_step(shadow *s, const wt_registers *registers)
+{
+    code_span code;
+    const wt_code_range *range = find_code(s, registers->pc, &code);
+    arrive(s, registers, code, follow(s, registers, range, code));
+}
+
+void shadow_forced_call(shadow *s, const wt_registers *registers)
+{
+    code_span code;
+    if (!find_code(s, registers->pc, &code))
+        s->lost = "a signal handler sent the thread outside generated code";
+    push_code(s, s->is_interrupted ? &interruption : next_line(s, code), code)->is_forced = true;
+    arrive(s, registers, code, MOVE_FORCED_CALL);
+}

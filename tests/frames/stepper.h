@@ -1,0 +1,33 @@
+/* Stops a thread before each of its machine instructions. Each architecture implements this. */
+#ifndef WT_TESTS_FRAMES_STEPPER_H
+#define WT_TESTS_FRAMES_STEPPER_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* Runs in a signal handler, and may edit the context. */
+typedef void step_handler(void *ucontext);
+
+/* Steps the calling thread until it, or the handler, calls stepper_stop(). One thread at a time. */
+void stepper_start(step_handler *handler);
+void stepper_stop(void);
+
+typedef enum flow {
+    FLOW_ONWARD,
+    FLOW_JUMP, /* conditional or not */
+    FLOW_CALL,
+    FLOW_RETURN,
+} flow;
+
+typedef struct instruction {
+    uintptr_t begin, end;
+    flow flow;
+    bool is_indirect;
+} instruction;
+
+instruction decode_instruction(uintptr_t pc);
+
+/* Where a callee's frame record belongs, given the stack pointer before the call. */
+uintptr_t frame_record_below(uintptr_t sp);
+
+#endif
