@@ -43,4 +43,4 @@ tidy: $(TIDY_STAMPS)
 	@$(MKDIR_P) $(@D) && touch $@
 CLEANFILES += $(TIDY_STAMPS)
 
-DISTCLEANFILES = frames/arch jit/arch
+DISTCLEANFILES = frames/arch jit/arch profiler/arch

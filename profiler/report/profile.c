@@ -50,7 +50,8 @@ static int compare_frames(const void *left, const void *right)
 static bool is_gap(const char *note)
 {
     unsigned count;
-    return sscanf(note, WT_PPROF_NOTE_OMITTED_FORMAT, &count) == 1; // NOLINT(cert-err34-c)
+    // NOLINTNEXTLINE(cert-err34-c): the count is not used
+    return sscanf(note, WT_PPROF_NOTE_OMITTED_FORMAT, &count) == 1;
 }
 
 static char *make_label(const struct profile *profile, const struct frame *frame, const char *name)

@@ -107,7 +107,7 @@ static wt_error *add_string(struct tables *tables, const char *text)
     error = store(&tables->strings, tables->strings.count, &copy, sizeof copy);
     if (error)
         free(copy);
-    return error;
+    return error; // NOLINT(clang-analyzer-unix.Malloc): the table owns the copy
 }
 
 static wt_error *add_function(struct tables *tables, const Wt__Pprof__Function *given)

@@ -64,7 +64,8 @@ class Disasm(CommandTest):
         reference = subprocess.check_output(["wasm-objdump", "-d", PROGRAM], text=True)
         expected = re.findall(r"^ ([0-9a-f]+):.*\| +(?!local\[)([a-z]\S*)", reference, re.M)
         self.assertGreater(len(expected), 1000)
-        self.assertEqual(re.findall(r"^0x(\w+)  ([a-z]\S*)(?!.*\(continued\))", out, re.M), expected)
+        listed = re.findall(r"^0x(\w+)  ([a-z]\S*)(?!.*\(continued\))", out, re.M)
+        self.assertEqual(listed, expected)
         self.assertNotIn(".byte", out)
         self.assertEqual(out, self.wasmtrail("disasm", PROGRAM).stdout)
         for function in out.split("\n\n"):
