@@ -70,5 +70,11 @@ def module_of(parts: Sequence[tuple[int, bytes]]) -> bytes:
     return HEADER + b"".join(bytes([kind]) + sized(payload) for kind, payload in parts)
 
 
-def stripped(module: bytes) -> bytes:
-    return module_of([part for part in sections(module) if part[0] != Section.CUSTOM])
+def without_custom_sections(module: bytes, name_prefix: bytes) -> bytes:
+    return module_of(
+        [
+            (kind, payload)
+            for kind, payload in sections(module)
+            if kind != Section.CUSTOM or not Reader(payload).sized().startswith(name_prefix)
+        ]
+    )

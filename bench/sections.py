@@ -27,9 +27,15 @@ class Bench:
     def best(self, measure: Callable[[Command], float], *commands: Command) -> list[float]:
         return best_of(self.runs, [partial(measure, command) for command in commands])
 
+    def stripped(self, program: Program, section_prefix: bytes) -> Path:
+        original = self.engines.module(program)
+        copy = self.scratch / original.name
+        copy.write_bytes(binary.without_custom_sections(original.read_bytes(), section_prefix))
+        return copy
+
 
 def figures(unit: str, format: str, *engines: str) -> list[Column]:
-    return [Column(f"{engine}, {unit}", format) for engine in engines]
+    return [Column(f"{engine}, {unit}" if unit else engine, format) for engine in engines]
 
 
 def versus(*peers: str) -> list[Column]:
@@ -62,7 +68,8 @@ def compile_speed(bench: Bench) -> None:
         + [ratio("2 threads × 1"), ratio("Machine code × wasm")],
     )
     for program in bench.programs:
-        module = bench.engines.module(program)
+        # The peers' times include copying the module, which for some programs is mostly DWARF.
+        module = bench.stripped(program, b".debug_")
         commands = one_thread_compilers(bench.engines, module)
         sizes = run(commands[0]).stdout
         code_bytes = figure(sizes, "code_bytes")
@@ -180,7 +187,7 @@ def memory(bench: Bench) -> None:
 
 def start_up(bench: Bench) -> None:
     """time and memory of hello world"""
-    table = Table("Start-up", "Hello world.", whole_command_columns("hello", ".1f"))
+    table = Table("Start-up", "Hello world.", whole_command_columns("", ".1f"))
     table.add("time, ms", *whole_commands(bench, HELLO, lambda c: 1000 * wall_seconds(c)))
     table.add("peak memory, MB", *whole_commands(bench, HELLO, peak_megabytes))
 
@@ -234,8 +241,7 @@ def our_stacks(bench: Bench, program: Program) -> stacks.Stacks:
 
 def v8_stacks(bench: Bench, program: Program, flags: list[str]) -> stacks.Stacks:
     """V8 labels functions by index only if the module has no names."""
-    module, profile = bench.scratch / f"{program.name}.wasm", bench.scratch / "cpuprofile"
-    module.write_bytes(binary.stripped(bench.engines.module(program).read_bytes()))
+    module, profile = bench.stripped(program, b"name"), bench.scratch / "cpuprofile"
     run(bench.engines.node_run(program, flags + v8_profiler(PROFILE_HZ, profile), module))
     return stacks.read_stacks(profile.read_text())
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from statistics import geometric_mean
 
 NAME_WIDTH = 18
+FIGURE_WIDTH = 6
 
 
 @dataclass(frozen=True)
@@ -12,6 +13,10 @@ class Column:
     title: str
     format: str
     has_mean: bool = False
+
+    @property
+    def width(self) -> int:
+        return max(len(self.title), FIGURE_WIDTH)
 
 
 def ratio(title: str) -> Column:
@@ -28,10 +33,10 @@ class Table:
         self.rows: list[Sequence[float | None]] = []
         print(f"\n## {heading}\n\n{note}\n")
         self.print_line("", [column.title for column in columns])
-        self.print_line("-" * NAME_WIDTH, ["-" * (len(c.title) - 1) + ":" for c in columns])
+        self.print_line("-" * NAME_WIDTH, [":".rjust(column.width, "-") for column in columns])
 
     def print_line(self, name: str, cells: Sequence[str]) -> None:
-        padded = [cell.rjust(len(c.title)) for cell, c in zip(cells, self.columns, strict=True)]
+        padded = [cell.rjust(c.width) for cell, c in zip(cells, self.columns, strict=True)]
         print("|", " | ".join([name.ljust(NAME_WIDTH), *padded]), "|", flush=True)
 
     def print_figures(self, name: str, figures: Sequence[float | None]) -> None:
