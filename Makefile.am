@@ -2,7 +2,7 @@
 
 AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/include -I$(srcdir) -I$(builddir) \
 	$(PPROF_CFLAGS) $(JANSSON_CFLAGS) $(CMOCKA_CFLAGS)
-AM_CFLAGS = -std=gnu11 -pthread -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes
+AM_CFLAGS = -std=gnu11 -pthread -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -fno-tree-slp-vectorize
 ARFLAGS = cr
 
 noinst_LIBRARIES = libwasmtrail-profiler.a libwasmtrail.a libwasmtrail-frames.a

@@ -15,15 +15,16 @@ enum {
 void wt_asm_reset(wt_asm *a)
 {
     a->pos = a->start;
-    a->marks.count = a->jumps.count = a->labels.count = a->links.count = a->distances.count = 0;
+    a->jumps.count = a->labels.count = a->links.count = a->distances.count = 0;
     wt_asm_reserve(a);
-    *wt_vector_add(a->bailout, a->marks) = (wt_asm_mark){0};
+    a->last_mark = a->marks;
+    *a->last_mark = (wt_asm_mark){0};
 }
 
 void wt_asm_destroy(wt_asm *a)
 {
     free(a->start);
-    free(a->marks.items);
+    free(a->marks);
     free(a->jumps.items);
     free(a->labels.items);
     free(a->links.items);
@@ -42,6 +43,14 @@ void wt_asm_grow(wt_asm *a)
     a->start = start;
     a->pos = start + used;
     a->limit = start + size;
+
+    /* No two marks have the same offset, so there are never more than there are bytes. */
+    size_t last_mark = (size_t)(a->last_mark - a->marks);
+    wt_asm_mark *marks = realloc(a->marks, (size + WT_ASM_SLACK + 1) * sizeof *marks);
+    if (!marks)
+        longjmp(a->bailout->jump, WT_BAIL_NO_MEMORY);
+    a->marks = marks;
+    a->last_mark = marks + last_mark;
 }
 
 /* One pass is enough: a jump that fits before the others shrink also fits afterwards. */
@@ -109,12 +118,12 @@ static void write_links(const wt_asm *a, wt_code_batch *batch, uint32_t origin)
 static void write_sources(const wt_asm *a, wt_code_batch *batch, uint32_t origin)
 {
     const wt_asm_jump *jumps = a->jumps.items;
-    const wt_asm_mark *end = a->marks.items + a->marks.count;
-    wt_source_cursor last = batch->last_source;
-    for (const wt_asm_mark *mark = a->marks.items; mark < end; mark++)
-        wt_source_table_add(a->bailout, &batch->sources, &last,
+    const wt_asm_mark *end = a->last_mark + 1;
+    wt_source_writer writer = batch->source_writer;
+    for (const wt_asm_mark *mark = a->marks; mark < end; mark++)
+        wt_source_table_add(a->bailout, &batch->sources, &writer,
                             origin + final_offset(jumps, mark->point), mark->source);
-    batch->last_source = last;
+    batch->source_writer = writer;
 }
 
 void wt_asm_flush(wt_asm *a, wt_code_batch *batch)

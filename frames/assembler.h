@@ -42,7 +42,7 @@ typedef struct wt_asm {
     uint8_t *pos, *limit, *start;
     uint32_t cpu_features; /* see arch/cpu.h */
     wt_bailout *bailout;
-    WT_VECTOR(wt_asm_mark) marks;
+    wt_asm_mark *last_mark, *marks;
     WT_VECTOR(wt_asm_jump) jumps;
     WT_VECTOR(wt_asm_point) labels;
     WT_VECTOR(wt_asm_link) links;
@@ -98,12 +98,10 @@ WT_INLINE wt_label wt_asm_label_here(wt_asm *a)
 /* The code that follows comes from `source`. A mark that no code followed is overwritten. */
 WT_INLINE void wt_asm_mark_source(wt_asm *a, uint32_t source)
 {
-    wt_vector_reserve(a->bailout, a->marks, 1);
     wt_asm_point here = wt_asm_here(a);
-    wt_asm_mark *last = &a->marks.items[a->marks.count - 1];
-    uint32_t keep = last->point.at != here.at;
-    last[keep] = (wt_asm_mark){here, source};
-    a->marks.count += keep;
+    wt_asm_mark *mark = a->last_mark + (a->last_mark->point.at != here.at);
+    *mark = (wt_asm_mark){here, source};
+    a->last_mark = mark;
 }
 
 WT_INLINE void wt_asm_add_jump(wt_asm *a, unsigned condition, wt_label target, unsigned reserved)

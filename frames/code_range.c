@@ -7,7 +7,7 @@
 void wt_code_batch_clear(wt_code_batch *batch)
 {
     batch->code.count = batch->ranges.count = batch->links.count = batch->sources.count = 0;
-    batch->last_source = (wt_source_cursor){0};
+    batch->source_writer = (wt_source_writer){0};
 }
 
 void wt_code_batch_destroy(wt_code_batch *batch)

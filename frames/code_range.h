@@ -44,7 +44,7 @@ typedef struct wt_code_batch {
     WT_VECTOR(wt_code_range) ranges;
     WT_VECTOR(wt_code_link) links;
     wt_source_table sources;
-    wt_source_cursor last_source;
+    wt_source_writer source_writer;
 } wt_code_batch;
 
 /* Keeps the memory for reuse. */

@@ -16,9 +16,7 @@ uint32_t wt_source_table_find(const wt_source_table *table, uint32_t code)
     const wt_source_block *block = &table->items[after - 1];
     uint32_t at = block->code;
     uint32_t source = block->source;
-    for (int i = 0; i < WT_SOURCE_STEPS && at + block->steps[i].code <= code; i++) {
-        at += block->steps[i].code;
-        source += (uint32_t)block->steps[i].source;
-    }
+    for (int i = 0; i < WT_SOURCE_STEPS && (at += block->steps[i] & UINT8_MAX) <= code; i++)
+        source += (uint32_t)(block->steps[i] >> 8) - WT_SOURCE_STEP_BIAS;
     return source;
 }

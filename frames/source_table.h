@@ -9,38 +9,43 @@ enum {
     WT_SOURCE_STEPS = 12
 };
 
+/* In a step, the low byte moves the code offset, and the high byte, less this, the source. */
+enum {
+    WT_SOURCE_STEP_BIAS = 128
+};
+
 typedef struct wt_source_block {
     uint32_t code, source;
-    struct {
-        uint8_t code;
-        int8_t source;
-    } steps[WT_SOURCE_STEPS]; /* unused ones are zero */
+    uint16_t steps[WT_SOURCE_STEPS]; /* unused ones move neither */
 } wt_source_block;
 
 typedef WT_VECTOR(wt_source_block) wt_source_table;
 
-/* The last entry written. Zeroed, it starts a new block. */
-typedef struct wt_source_cursor {
-    uint32_t code, source, steps_left;
-} wt_source_cursor;
+/* Zeroed, it starts a new block. */
+typedef struct wt_source_writer {
+    uint32_t code, source; /* of the last entry */
+    uint16_t *step, *end;
+} wt_source_writer;
 
 /* Says that the code from offset `code` on comes from `source`. Offsets never decrease. */
 WT_INLINE void wt_source_table_add(wt_bailout *bailout, wt_source_table *table,
-                                   wt_source_cursor *last, uint32_t code, uint32_t source)
+                                   wt_source_writer *writer, uint32_t code, uint32_t source)
 {
-    uint32_t code_step = code - last->code;
-    uint32_t source_step = source - last->source;
-    if (wt_likely(last->steps_left && (code_step | (source_step + 128)) <= UINT8_MAX)) {
-        wt_source_block *block = &table->items[table->count - 1];
-        uint32_t step = WT_SOURCE_STEPS - last->steps_left--;
-        block->steps[step].code = (uint8_t)code_step;
-        block->steps[step].source = (int8_t)source_step;
-    } else {
-        *wt_vector_add(bailout, *table) = (wt_source_block){.code = code, .source = source};
-        last->steps_left = WT_SOURCE_STEPS;
+    uint32_t code_step = code - writer->code;
+    uint32_t source_step = source - writer->source + WT_SOURCE_STEP_BIAS;
+    writer->code = code;
+    writer->source = source;
+    if (writer->step != writer->end && (code_step | source_step) <= UINT8_MAX) {
+        *writer->step++ = (uint16_t)(code_step | source_step << 8);
+        return;
     }
-    last->code = code;
-    last->source = source;
+    wt_source_block *block = wt_vector_add(bailout, *table);
+    block->code = code;
+    block->source = source;
+    for (int i = 0; i < WT_SOURCE_STEPS; i++)
+        block->steps[i] = WT_SOURCE_STEP_BIAS << 8;
+    writer->step = block->steps;
+    writer->end = block->steps + WT_SOURCE_STEPS;
 }
 
 /* Gives 0 for code ahead of the first entry. Async-signal-safe. */

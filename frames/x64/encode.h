@@ -253,7 +253,7 @@ WT_INLINE void x64_push_immediate(wt_asm *a, int32_t value)
 WT_INLINE void x64_load_label(wt_asm *a, wt_reg reg, wt_label label)
 {
     wt_label next_instruction = wt_asm_new_label(a);
-    x64_op(a, X64_LEA | X64_W, reg, x64_operand(WT_TAG_MEMORY, RBP, 0, 1));
+    x64_op(a, X64_LEA | X64_W, reg, X64_OPERAND(WT_TAG_MEMORY, RBP, 0, 1));
     wt_asm_add_distance(a, next_instruction, label);
     wt_asm_bind(a, next_instruction);
 }

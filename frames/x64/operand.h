@@ -71,11 +71,9 @@ enum {
     X64_TAG_SHIFT = 56
 };
 
-WT_INLINE wt_operand x64_operand(wt_reg tag, uint64_t bytes, uint64_t rex, uint64_t length)
-{
-    return bytes | rex << X64_REX_SHIFT | length << X64_LENGTH_SHIFT |
-           (uint64_t)tag << X64_TAG_SHIFT;
-}
+#define X64_OPERAND(tag, bytes, rex, length)                                               \
+    ((bytes) | (uint64_t)(rex) << X64_REX_SHIFT | (uint64_t)(length) << X64_LENGTH_SHIFT | \
+     (uint64_t)(tag) << X64_TAG_SHIFT)
 
 /* The register of a register operand, else one of the WT_TAG values. */
 WT_INLINE wt_reg wt_operand_tag(wt_operand operand)
@@ -105,13 +103,18 @@ WT_INLINE bool wt_is_register(wt_operand operand)
 
 WT_INLINE wt_operand wt_register(wt_reg reg)
 {
-    return x64_operand(reg, 0xc0 | (reg & 7), reg >> 3 & 1, 1);
+#define X64_ONE(reg) X64_OPERAND(reg, 0xc0 | ((reg)&7), (reg) >> 3 & 1, 1)
+#define X64_FOUR(reg) X64_ONE(reg), X64_ONE((reg) + 1), X64_ONE((reg) + 2), X64_ONE((reg) + 3)
+    static const wt_operand operands[WT_REG_COUNT] = {
+        X64_FOUR(RAX),  X64_FOUR(RSP),  X64_FOUR(R8),   X64_FOUR(R12),
+        X64_FOUR(XMM0), X64_FOUR(XMM4), X64_FOUR(XMM8), X64_FOUR(XMM12)};
+    return operands[reg];
 }
 
 /* Sign-extended where the operation has 64 bits. For a float, these are its bits. */
 WT_INLINE wt_operand wt_immediate(int32_t value)
 {
-    return x64_operand(WT_TAG_IMMEDIATE, (uint32_t)value, 0, 0);
+    return X64_OPERAND(WT_TAG_IMMEDIATE, (uint32_t)value, 0, 0);
 }
 
 WT_INLINE int32_t wt_immediate_value(wt_operand operand)
@@ -126,7 +129,7 @@ WT_INLINE wt_operand x64_displaced(uint64_t bytes, unsigned length, unsigned rex
     unsigned is_long = !wt_fits_int8(offset);
     unsigned mod = ((offset != 0) | ((base & 7) == RBP)) + is_long;
     bytes |= mod << 6 | (uint64_t)(uint32_t)offset << 8 * length;
-    return x64_operand(WT_TAG_MEMORY, bytes, rex | base >> 3, length + mod + 2 * is_long);
+    return X64_OPERAND(WT_TAG_MEMORY, bytes, rex | base >> 3, length + mod + 2 * is_long);
 }
 
 /* base + (index << shift) + offset */

@@ -13,7 +13,7 @@ WT_INLINE void pass_arguments(wt_compiler *c, const wt_func_type *type, wt_moves
     wt_asm *a = &c->code;
     const wt_signature *signature = &type->signature;
     const wt_stack_value *args = wt_drop(c, signature->param_count);
-    wt_vacate(c, c->temps);
+    wt_vacate_temps(c);
     if (wt_exposed_homes(c))
         wt_homes_save(c, wt_exposed_homes(c));
     if (wt_unlikely(type->result_bytes))
@@ -108,7 +108,7 @@ static void call_import(wt_compiler *c, const wt_func_type *type, uint32_t index
 static void call(wt_compiler *c)
 {
     const wt_module *module = c->module;
-    uint32_t index = (uint32_t)wt_read_number(&c->in, 32, false);
+    uint32_t index = (uint32_t)wt_read_leb(&c->in, 32, false);
     wt_check_index(&c->in, index, module->functions.count, "function");
     const wt_func_type *type = module->functions.items[index].type;
     wt_peek(c, type->signature.params, type->signature.param_count);

@@ -16,25 +16,28 @@
 #include "jit/arch/emit.h"
 #include "jit/compile/abi.h"
 #include "jit/compile/ranges.h"
+#include "jit/compile/scan.h"
 #include "jit/module/instruction.h"
 #include "jit/runtime/context.h"
 
 /* Only the locals that the function uses are filled in. The others are zero. */
 typedef struct wt_local {
     wt_operand home;
-    wt_operand slot; /* 0 until it needs one */
     wt_operand copy; /* the register that last held a copy of the slot */
+    wt_operand slot; /* 0 until it needs one */
     uint64_t bit;    /* in a set of locals; 0 for those that are too many to track */
-    uint64_t weight; /* of its uses in the code that homes are being chosen for */
+    uint64_t tally;  /* of its uses in the code that homes are being chosen for */
     wt_type type;
-    bool is_written; /* in that code */
 } wt_local;
+
+/* A local's index plus 1, so that 0 is none. */
+typedef uint16_t wt_local_id;
 
 typedef struct wt_stack_value {
     wt_operand where;
-    wt_local *local; /* whose value it is, if it came from local.get and has not moved */
     wt_type type;
-    wt_regset held; /* the tags of this value and of the unsettled ones below it */
+    wt_regset held;    /* the tags of this value and of the unsettled ones below it */
+    wt_local_id local; /* whose value it is, if it came from local.get and has not moved */
 } wt_stack_value;
 
 /* A stretch of code in which no local changes its home: the function, or a loop in it. */
@@ -88,13 +91,6 @@ typedef struct wt_local_run {
     wt_type type;
 } wt_local_run;
 
-typedef struct wt_loop {
-    uint32_t first_access, end_access;
-    uint32_t outer; /* the index of the loop around it, during the scan */
-    uint32_t block_depth;
-    uint8_t depth, height; /* in loops: 1 for an outermost one, 0 for an innermost one */
-} wt_loop;
-
 typedef struct wt_compiler {
     wt_asm code;
     wt_reader in;
@@ -107,10 +103,11 @@ typedef struct wt_compiler {
 
     wt_regset temps;  /* the registers that operands and copies may use here */
     wt_regset copies; /* those that hold a copy */
-    wt_local *copy_of[WT_REG_COUNT];
+    wt_local_id copy_of[WT_REG_COUNT];
 
     WT_VECTOR(wt_local) locals; /* and one more, by which calls are weighed */
     uint32_t local_count;
+    bool has_float_locals;
     uint64_t assigned;        /* the locals that surely have a value here */
     uint64_t read_unassigned; /* those that must start as zero */
 
@@ -127,8 +124,7 @@ typedef struct wt_compiler {
     wt_operand context_slot; /* or 0 */
 
     WT_VECTOR(wt_local_run) local_runs;
-    WT_VECTOR(uint32_t) accesses;
-    WT_VECTOR(wt_loop) loops;
+    wt_scan scan;
     uint32_t loops_begun;
     WT_VECTOR(uint32_t) used_locals, candidates;
     WT_VECTOR(wt_region) regions;
@@ -156,10 +152,20 @@ void wt_compile_function(wt_compiler *c, uint32_t index, wt_code_batch *batch);
 WT_OPCODES(WT_DECLARE_HANDLER)
 #undef WT_DECLARE_HANDLER
 
-#define WT_DEFINE_HANDLER(name, code, text, immediates, handler, ...) \
-    void wt_compile_##name(wt_compiler *c)                            \
-    {                                                                 \
-        handler(c, ##__VA_ARGS__);                                    \
+/* Makes room for an instruction's code, and notes where it comes from. */
+WT_INLINE void wt_begin_instruction(wt_compiler *c, const uint8_t *opcode)
+{
+    wt_asm_reserve(&c->code);
+    wt_asm_mark_source(&c->code, (uint32_t)(opcode - c->in.file));
+}
+
+/* Nearly half of all instructions never emit anything. A prefixed one has already begun. */
+#define WT_DEFINE_HANDLER(name, code, text, immediates, handler, ...)                       \
+    void wt_compile_##name(wt_compiler *c)                                                  \
+    {                                                                                       \
+        if ((code) != WT_OP_LOCAL_GET && (code) != WT_OP_I32_CONST && (code) < WT_PREFIXED) \
+            wt_begin_instruction(c, c->in.pos - 1);                                         \
+        handler(c, ##__VA_ARGS__);                                                          \
     }
 
 #define wt_add_to(c, vector) wt_vector_add(&(c)->failure.bailout, (c)->vector)
@@ -168,7 +174,7 @@ WT_OPCODES(WT_DECLARE_HANDLER)
 /* The file offset of the instruction being compiled. */
 WT_INLINE uint32_t wt_current_source(const wt_compiler *c)
 {
-    return c->code.marks.items[c->code.marks.count - 1].source;
+    return c->code.last_mark->source;
 }
 
 WT_INLINE wt_operand wt_new_slot(wt_compiler *c, wt_type type)

@@ -70,7 +70,7 @@ WT_INLINE void truncate_stack(wt_compiler *c, const wt_control *control)
 WT_INLINE void resume_merged(wt_compiler *c, const wt_control *control, type_list list)
 {
     truncate_stack(c, control);
-    c->copies = 0;
+    wt_forget_copies(c);
     if (list.count)
         wt_push_merged(c, list.types, list.count);
 }
@@ -141,11 +141,11 @@ static void begin_loop(wt_compiler *c)
 {
     wt_control *control = open_block(c, WT_OP_LOOP, read_block_signature(c));
     merge_params(c, control);
-    bool is_innermost = c->loops.items[c->loops_begun].height == 0;
+    bool is_innermost = c->scan.loops.items[c->loops_begun].height == 0;
     control->region = wt_homes_choose_for_loop(c);
     if (control->region != c->region)
         wt_homes_enter(c, control->region);
-    c->copies = 0;
+    wt_forget_copies(c);
     if (is_innermost)
         wt_emit_loop_alignment(&c->code, control->label);
     wt_asm_bind(&c->code, control->label);

@@ -19,13 +19,13 @@ void wt_compiler_init(wt_compiler *c, const wt_module *module)
 void wt_compiler_destroy(wt_compiler *c)
 {
     void *const arrays[] = {
-        c->values.items,     c->spill_slots.items,   c->locals.items,   c->controls.items,
-        c->local_runs.items, c->accesses.items,      c->loops.items,    c->used_locals.items,
-        c->candidates.items, c->regions.items,       c->deferred.items, c->tables.items,
-        c->table_pads.items, c->table_targets.items,
+        c->values.items,     c->spill_slots.items, c->locals.items,     c->controls.items,
+        c->local_runs.items, c->used_locals.items, c->candidates.items, c->regions.items,
+        c->deferred.items,   c->tables.items,      c->table_pads.items, c->table_targets.items,
     };
     for (size_t i = 0; i < WT_COUNT(arrays); i++)
         free(arrays[i]);
+    wt_scan_destroy(&c->scan);
     wt_asm_destroy(&c->code);
     wt_asm_destroy(&c->prologue);
 }
@@ -33,17 +33,22 @@ void wt_compiler_destroy(wt_compiler *c)
 #define AS_HANDLER(name, code, ...) [code] = wt_compile_##name,
 static void (*const handlers[WT_OPCODE_COUNT])(wt_compiler *c) = {WT_OPCODES(AS_HANDLER)};
 
+static void compile_prefixed(wt_compiler *c)
+{
+    wt_begin_instruction(c, c->in.pos);
+    handlers[wt_read_opcode(&c->in)](c);
+}
+
 static void compile_instructions(wt_compiler *c)
 {
-    while (c->in.pos < c->in.end) {
-        wt_asm_reserve(&c->code);
-        wt_asm_mark_source(&c->code, wt_reader_offset(&c->in));
-        void (*handler)(wt_compiler * c) = handlers[*c->in.pos];
-        if (wt_likely(handler))
+    for (const uint8_t *end = c->in.end; c->in.pos < end;) {
+        void (*handler)(wt_compiler *) = handlers[*c->in.pos];
+        if (wt_likely(handler)) {
             c->in.pos++;
-        else
-            handler = handlers[wt_read_opcode(&c->in)];
-        handler(c);
+            handler(c);
+        } else {
+            compile_prefixed(c);
+        }
     }
     if (c->controls.count)
         wt_reject(&c->in, "unexpected end of the function");

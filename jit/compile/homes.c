@@ -1,7 +1,7 @@
 #include "jit/compile/homes.h"
 
 #include "jit/compile/moves.h"
-#include "jit/compile/scan.h"
+#include "jit/compile/stack.h"
 #include "jit/module/limits.h"
 
 /* Costs are in uses of a local that lives in a slot. Uses are counted as if every one ran, which
@@ -13,8 +13,31 @@ enum {
     /* Choosing for a loop reads all that is in it, so only the inner few levels choose. */
     MAX_CHOOSING_HEIGHT = 2,
     /* Slots near the frame pointer have shorter addresses. */
-    NEAR_SLOT_WEIGHT = 1 << WT_LOOP_WEIGHT_BITS,
+    NEAR_SLOT_WEIGHT = 8,
 };
+
+/* A tally counts writes in its low bits, and above them all uses by weight: each loop around a
+ * use multiplies that by 8. */
+enum {
+    WRITE_COUNT_BITS = 24,
+    LOOP_WEIGHT_BITS = 3
+};
+
+#define ONE_USE(depth) (1ULL << (WRITE_COUNT_BITS + LOOP_WEIGHT_BITS * (depth)))
+#define READ_AND_WRITE(depth) ONE_USE(depth), ONE_USE(depth) + 1
+static const uint64_t tally_of_access[2 * (WT_MAX_LOOP_DEPTH + 1)] = {
+    READ_AND_WRITE(0), READ_AND_WRITE(1), READ_AND_WRITE(2),
+    READ_AND_WRITE(3), READ_AND_WRITE(4), READ_AND_WRITE(5)};
+
+static int64_t weight(const wt_local *local)
+{
+    return (int64_t)(local->tally >> WRITE_COUNT_BITS);
+}
+
+static bool is_written(const wt_local *local)
+{
+    return local->tally % (1 << WRITE_COUNT_BITS) != 0;
+}
 
 static void read_declarations(wt_compiler *c)
 {
@@ -66,27 +89,23 @@ static void weigh(wt_compiler *c, uint32_t first, uint32_t end)
     wt_reserve_in(c, candidates, WT_MIN(end - first, c->local_count) + 1);
     wt_local *locals = c->locals.items;
     uint32_t *candidate = c->candidates.items;
-    calls(c)->weight = 1; /* so that it never looks new */
-    for (const uint32_t *at = c->accesses.items + first; at < c->accesses.items + end; at++) {
-        uint32_t access = *at;
-        wt_local *local = &locals[wt_access_local(access)];
-        *candidate = wt_access_local(access);
-        candidate += local->weight == 0;
-        local->weight += wt_access_weight(access);
-        local->is_written |= wt_access_is_write(access);
+    calls(c)->tally = 1; /* so that it never looks new */
+    const wt_access *accesses = c->scan.accesses.items;
+    for (const wt_access *at = accesses + first; at < accesses + end; at++) {
+        wt_access access = *at;
+        uint64_t *tally = &locals[access.local].tally;
+        if (wt_unlikely(*tally == 0))
+            *candidate++ = access.local;
+        *tally += tally_of_access[access.kind];
     }
-    calls(c)->weight--;
     c->candidates.count = (uint32_t)(candidate - c->candidates.items);
 }
 
 static void forget_weights(wt_compiler *c)
 {
-    for (uint32_t i = 0; i < c->candidates.count; i++) {
-        wt_local *local = &c->locals.items[c->candidates.items[i]];
-        local->weight = 0;
-        local->is_written = false;
-    }
-    calls(c)->weight = 0;
+    for (uint32_t i = 0; i < c->candidates.count; i++)
+        c->locals.items[c->candidates.items[i]].tally = 0;
+    calls(c)->tally = 0;
 }
 
 static wt_local *local_in(const wt_compiler *c, const wt_region *region, wt_reg reg)
@@ -105,75 +124,101 @@ static wt_regset difference(const wt_region *region, const wt_region *other)
     return region->pinned & different;
 }
 
-/* What it saves to keep the local in that register, in the code that was weighed. */
-static int64_t worth(wt_compiler *c, const wt_local *local, wt_reg reg)
+/* What it saves to keep the local in such a register, in the code that was weighed. */
+static int64_t worth(wt_compiler *c, const wt_local *local, bool survives_calls)
 {
-    uint64_t around_calls = calls(c)->weight << local->is_written;
-    return (int64_t)(local->weight - (WT_REG_BIT(reg) & WT_SHARED_REGS ? around_calls : 0));
+    return weight(local) - (survives_calls ? 0 : weight(calls(c)) << is_written(local));
 }
 
-/* Moves the heaviest of the candidates from `first` on that have no register to `first`. */
-static wt_local *next_candidate(wt_compiler *c, uint32_t first)
+static bool survives_calls(wt_reg reg)
 {
-    uint32_t *candidates = c->candidates.items;
-    uint64_t best = 0;
-    for (uint32_t i = first; i < c->candidates.count; i++) {
-        const wt_local *local = &c->locals.items[candidates[i]];
-        uint64_t weight = wt_is_register(local->home) ? 0 : local->weight;
-        best = WT_MAX(best, weight << 16 | (UINT16_MAX - i));
+    return WT_REG_BIT(reg) & WT_SAVED_REGS;
+}
+
+/* Sorts into `ranking` the heaviest candidates that are in slots, weigh more than `cost` and could
+ * use `regs`, each as its weight above its index. Gives their number, at most one a register. */
+WT_INLINE unsigned rank_candidates(const wt_compiler *c, wt_regset regs, int64_t cost,
+                                   uint64_t *ranking)
+{
+    unsigned most = (unsigned)__builtin_popcountll(regs);
+    unsigned count = 0;
+    for (uint32_t i = 0; i < c->candidates.count; i++) {
+        uint32_t index = c->candidates.items[i];
+        const wt_local *local = &c->locals.items[index];
+        if ((weight(local) <= cost) | wt_is_register(local->home) |
+            !(wt_regs_for(local->type) & regs))
+            continue;
+        uint64_t entry = (uint64_t)weight(local) << 16 | index;
+        for (unsigned k = 0; k < count; k++) {
+            uint64_t higher = WT_MAX(ranking[k], entry);
+            entry = WT_MIN(ranking[k], entry);
+            ranking[k] = higher;
+        }
+        ranking[count] = entry;
+        count += count < most;
     }
-    if (best >> 16 == 0)
-        return NULL;
-    uint32_t *chosen = &candidates[UINT16_MAX - (best & UINT16_MAX)];
-    uint32_t index = *chosen;
-    *chosen = candidates[first];
-    candidates[first] = index;
-    return &c->locals.items[index];
+    return count;
 }
 
-/* Gives the local the register where it gains most, if it gains more than `cost` anywhere. */
-static bool try_to_pin(wt_compiler *c, wt_region *region, wt_local *local, int64_t cost)
+typedef struct offer {
+    int64_t price;
+    wt_reg reg;
+} offer;
+
+/* The register that it costs least to take, of some that are all of one kind. */
+static offer cheapest(wt_compiler *c, const wt_region *region, wt_regset regs, wt_regset liked)
 {
-    uint32_t index = (uint32_t)(local - c->locals.items);
-    wt_regset arrival =
-        is_param(c, index) ? wt_operand_bit(wt_incoming_arg(c->type->places[index])) : 0;
-    wt_reg best = WT_REG_COUNT;
-    int64_t best_gain = 0;
-    wt_regset regs = (WT_SHARED_REGS | WT_SAVED_REGS) & wt_regs_for(local->type);
+    wt_regset unused = regs & ~region->pinned;
+    wt_regset paid_for = unused & (WT_SHARED_REGS | c->saved);
+    if (paid_for & liked)
+        return (offer){-1, wt_first_reg(paid_for & liked)};
+    if (unused)
+        return (offer){paid_for ? 0 : SAVE_COST, wt_first_reg(paid_for ? paid_for : unused)};
+
+    uint64_t best = UINT64_MAX >> 1;
     for (; regs; regs &= regs - 1) {
         wt_reg reg = wt_first_reg(regs);
-        wt_regset bit = WT_REG_BIT(reg);
-        int64_t gain = worth(c, local, reg) - cost + ((bit & arrival) != 0) -
-                       (bit & WT_SAVED_REGS & ~c->saved ? SAVE_COST : 0) -
-                       (bit & region->pinned ? worth(c, local_in(c, region, reg), reg) : 0);
-        best = gain > best_gain ? reg : best;
-        best_gain = WT_MAX(gain, best_gain);
+        int64_t price = worth(c, local_in(c, region, reg), survives_calls(reg));
+        best = WT_MIN(best, (uint64_t)price << 8 | reg);
     }
-    if (best == WT_REG_COUNT)
-        return false;
-    region->locals[best] = (uint16_t)index;
-    region->pinned |= WT_REG_BIT(best);
-    region->clean &= ~WT_REG_BIT(best);
-    c->saved |= WT_REG_BIT(best) & WT_SAVED_REGS;
-    return true;
+    return (offer){(int64_t)(best >> 8), best & UINT8_MAX};
 }
 
-/* Gives the registers whose local it changed. */
+/* Gives the best candidates those of `regs`, all of one kind, where they gain most, if that is
+ * more than `cost`. Gives the registers that were taken. */
+WT_INLINE wt_regset pin_to(wt_compiler *c, wt_region *region, wt_regset regs, int64_t cost)
+{
+    uint64_t ranking[WT_REG_COUNT];
+    unsigned count = rank_candidates(c, regs, cost, ranking);
+    wt_regset taken = 0;
+    for (unsigned i = 0; i < count; i++) {
+        uint16_t index = (uint16_t)ranking[i];
+        const wt_local *local = &c->locals.items[index];
+        bool arrives_in_reg = is_param(c, index) && !c->type->places[index].on_stack;
+        wt_regset liked = arrives_in_reg ? WT_REG_BIT(c->type->places[index].reg) : 0;
+        offer shared = cheapest(c, region, regs & ~taken & WT_SHARED_REGS, liked);
+        offer saved = cheapest(c, region, regs & ~taken & WT_SAVED_REGS, 0);
+        int64_t shared_gain = worth(c, local, false) - shared.price;
+        int64_t saved_gain = worth(c, local, true) - saved.price;
+        if (WT_MAX(shared_gain, saved_gain) <= cost)
+            break;
+        wt_reg reg = shared_gain >= saved_gain ? shared.reg : saved.reg;
+        region->locals[reg] = index;
+        region->pinned |= WT_REG_BIT(reg);
+        taken |= WT_REG_BIT(reg);
+    }
+    return taken;
+}
+
 static wt_regset pin_candidates(wt_compiler *c, wt_region *region, int64_t cost)
 {
-    wt_region before = *region;
-    wt_regset open = 0;
-    for (uint32_t i = 0; i < c->candidates.count; i++)
-        open |= wt_regs_for(c->locals.items[c->candidates.items[i]].type);
-    /* Once one local fails, the lighter ones of its kind would too. */
-    for (uint32_t i = 0; open && i < WT_REG_COUNT; i++) {
-        wt_local *local = next_candidate(c, i);
-        if (!local)
-            break;
-        if (open & wt_regs_for(local->type) && !try_to_pin(c, region, local, cost))
-            open &= ~wt_regs_for(local->type);
-    }
-    return difference(region, &before);
+    const wt_regset homes = WT_SHARED_REGS | WT_SAVED_REGS;
+    wt_regset taken = pin_to(c, region, homes & WT_INT_REGS, cost);
+    if (c->has_float_locals)
+        taken |= pin_to(c, region, homes & WT_FLOAT_REGS, cost);
+    region->clean &= ~taken;
+    c->saved |= taken & WT_SAVED_REGS;
+    return taken;
 }
 
 static wt_operand slot_of(wt_compiler *c, wt_local *local)
@@ -195,35 +240,37 @@ static void make_current(wt_compiler *c, uint32_t index)
         local_in(c, to, wt_first_reg(left))->home = wt_register(wt_first_reg(left));
     c->region = index;
     c->temps = (WT_OPERAND_REGS | WT_SHARED_REGS) & ~to->pinned;
-    c->copies = 0;
+    wt_forget_copies(c);
 }
 
 static void describe_used_locals(wt_compiler *c)
 {
     uint64_t bit = 1;
     c->used_locals.count = 0;
+    c->has_float_locals = false;
     wt_reserve_in(c, used_locals, c->candidates.count);
     for (uint32_t i = 0; i < c->candidates.count; i++) {
         uint32_t index = c->used_locals.items[c->used_locals.count++] = c->candidates.items[i];
         wt_local *local = &c->locals.items[index];
         local->type = declared_type(c, index);
         local->home = wt_immediate(0);
+        c->has_float_locals |= wt_type_is_float(local->type);
         if (!is_param(c, index)) {
             local->bit = bit;
             bit <<= 1;
         } else if (c->type->places[index].on_stack) {
             local->slot = wt_incoming_arg(c->type->places[index]);
         } else {
-            local->weight++; /* for storing it */
+            local->tally += ONE_USE(0); /* for storing it */
         }
     }
 }
 
-static void give_out_slots(wt_compiler *c, uint64_t min_weight)
+static void give_out_slots(wt_compiler *c, int64_t min_weight)
 {
     for (uint32_t i = 0; i < c->used_locals.count; i++) {
         wt_local *local = &c->locals.items[c->used_locals.items[i]];
-        if (wt_is_immediate(local->home) && local->weight >= min_weight)
+        if (wt_is_immediate(local->home) && weight(local) >= min_weight)
             local->home = slot_of(c, local);
     }
 }
@@ -231,8 +278,8 @@ static void give_out_slots(wt_compiler *c, uint64_t min_weight)
 void wt_homes_begin_function(wt_compiler *c)
 {
     read_declarations(c);
-    wt_scan_function(c);
-    weigh(c, 0, c->accesses.count);
+    wt_scan_function(&c->scan, c->in, c->local_count);
+    weigh(c, 0, c->scan.accesses.count);
     describe_used_locals(c);
 
     c->loops_begun = c->regions.count = c->region = 0;
@@ -268,21 +315,21 @@ void wt_homes_end_function(wt_compiler *c)
 
 uint32_t wt_homes_choose_for_loop(wt_compiler *c)
 {
-    assert(c->loops_begun < c->loops.count);
-    const wt_loop *loop = &c->loops.items[c->loops_begun++];
+    assert(c->loops_begun < c->scan.loops.count);
+    const wt_loop *loop = &c->scan.loops.items[c->loops_begun++];
     if (loop->height > MAX_CHOOSING_HEIGHT)
         return c->region;
 
     weigh(c, loop->first_access, loop->end_access);
-    int64_t cost = (int64_t)wt_access_weight(wt_access(0, loop->depth, false)) * LOOP_SWAP_COST;
+    int64_t cost = (int64_t)LOOP_SWAP_COST << LOOP_WEIGHT_BITS * loop->depth;
     wt_region region = c->regions.items[c->region];
     for (wt_regset left = region.pinned & WT_SHARED_REGS; left; left &= left - 1) {
         wt_reg reg = wt_first_reg(left);
-        if (worth(c, local_in(c, &region, reg), reg) < 0)
+        if (worth(c, local_in(c, &region, reg), false) < 0)
             region.pinned &= ~WT_REG_BIT(reg);
     }
     for (wt_regset left = pin_candidates(c, &region, cost); left; left &= left - 1)
-        if (!local_in(c, &region, wt_first_reg(left))->is_written)
+        if (!is_written(local_in(c, &region, wt_first_reg(left))))
             region.clean |= WT_REG_BIT(wt_first_reg(left));
     forget_weights(c);
 

@@ -3,35 +3,33 @@
 #ifndef WT_JIT_COMPILE_SCAN_H
 #define WT_JIT_COMPILE_SCAN_H
 
-#include "jit/compile/compiler.h"
+#include "jit/module/reader.h"
 
-/* Fills in `accesses` and `loops`. A call is listed as a read of the local after the last. */
-void wt_scan_function(wt_compiler *c);
-
-/* Each loop around a use is taken to multiply its weight by 8, up to some depth. */
+/* Loops that are nested deeper than this count as this deep. */
 enum {
-    WT_LOOP_WEIGHT_BITS = 3,
-    WT_MAX_WEIGHTED_DEPTH = 6
+    WT_MAX_LOOP_DEPTH = 5
 };
 
-WT_INLINE uint32_t wt_access(uint32_t local, unsigned loop_depth, bool is_write)
-{
-    return local << 8 | loop_depth * WT_LOOP_WEIGHT_BITS << 1 | is_write;
-}
+typedef struct wt_access {
+    uint16_t local; /* a call is listed as a read of the local after the last */
+    uint16_t kind;  /* twice the depth in loops, plus 1 for a write */
+} wt_access;
 
-WT_INLINE uint32_t wt_access_local(uint32_t access)
-{
-    return access >> 8;
-}
+typedef struct wt_loop {
+    uint32_t first_access, end_access;
+    uint32_t outer;        /* the index of the loop around it */
+    int32_t block_depth;   /* of its body */
+    uint8_t depth, height; /* in loops: 1 for an outermost one, 0 for an innermost one */
+} wt_loop;
 
-WT_INLINE uint64_t wt_access_weight(uint32_t access)
-{
-    return 1ULL << (access >> 1 & 63);
-}
+/* Zeroed memory is ready for use. Each scan replaces the lists of the last. */
+typedef struct wt_scan {
+    WT_VECTOR(wt_access) accesses;
+    WT_VECTOR(wt_loop) loops; /* in the order in which they begin */
+    WT_VECTOR(uint32_t) events;
+} wt_scan;
 
-WT_INLINE bool wt_access_is_write(uint32_t access)
-{
-    return access & 1;
-}
+void wt_scan_function(wt_scan *scan, wt_reader in, uint32_t local_count);
+void wt_scan_destroy(wt_scan *scan);
 
 #endif

@@ -25,7 +25,6 @@ void wt_stack_reset(wt_compiler *c)
     c->values.items[0] = (wt_stack_value){0};
     c->spill_slots.count = 0;
     c->flags = WT_NEVER;
-    c->copies = 0;
 }
 
 void wt_stack_reserve(wt_compiler *c, uint32_t count)
@@ -102,7 +101,7 @@ static void spill(wt_compiler *c, wt_stack_value *value)
         wt_emit_store(&c->code, value->type, slot, value->where);
     }
     value->where = slot;
-    value->local = NULL;
+    value->local = 0;
 }
 
 void wt_spill_all(wt_compiler *c)
@@ -154,7 +153,7 @@ void wt_detach_from(wt_compiler *c, const wt_local *local, wt_regset keep)
         wt_reg reg = wt_take_temp(c, value->type, keep);
         wt_emit_load(&c->code, value->type, reg, local->home);
         value->where = wt_register(reg);
-        value->local = NULL;
+        value->local = 0;
         for (wt_stack_value *above = value; above < c->top; above++)
             update_held(above);
     }

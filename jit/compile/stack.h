@@ -28,16 +28,16 @@ void wt_stack_reset(wt_compiler *c);
 /* An instruction that pushes more than one value calls this first. The stack may move. */
 void wt_stack_reserve(wt_compiler *c, uint32_t count);
 
-WT_INLINE void wt_push_local(wt_compiler *c, wt_type type, wt_operand where, wt_local *local)
+WT_INLINE void wt_push_local(wt_compiler *c, wt_type type, wt_operand where, wt_local_id local)
 {
     wt_stack_value *top = c->top;
-    *top = (wt_stack_value){where, local, type, top[-1].held | wt_operand_bit(where)};
+    *top = (wt_stack_value){where, type, top[-1].held | wt_operand_bit(where), local};
     c->top = top + 1;
 }
 
 WT_INLINE void wt_push(wt_compiler *c, wt_type type, wt_operand where)
 {
-    wt_push_local(c, type, where, NULL);
+    wt_push_local(c, type, where, 0);
 }
 
 WT_INLINE void wt_push_reg(wt_compiler *c, wt_type type, wt_reg reg)
@@ -88,12 +88,39 @@ WT_INLINE void wt_settle(wt_compiler *c)
         wt_spill_all(c);
 }
 
+WT_INLINE void wt_remember_copy(wt_compiler *c, wt_local_id local, wt_operand reg)
+{
+    c->locals.items[local - 1].copy = reg;
+    c->copy_of[wt_operand_tag(reg)] = local;
+    c->copies |= wt_operand_bit(reg);
+}
+
+WT_INLINE void wt_forget_copy(wt_compiler *c, wt_reg reg)
+{
+    c->copy_of[reg] = 0;
+    c->copies &= ~WT_REG_BIT(reg);
+}
+
+WT_INLINE void wt_forget_copies(wt_compiler *c)
+{
+    memset(c->copy_of, 0, sizeof c->copy_of);
+    c->copies = 0;
+}
+
 /* Clears the way for code that destroys `regs`. */
 WT_INLINE void wt_vacate(wt_compiler *c, wt_regset regs)
 {
     if (c->top[-1].held & regs)
         wt_spill_holders(c, regs);
-    c->copies &= ~regs;
+    for (; regs; regs &= regs - 1)
+        wt_forget_copy(c, wt_first_reg(regs));
+}
+
+WT_INLINE void wt_vacate_temps(wt_compiler *c)
+{
+    if (c->top[-1].held & c->temps)
+        wt_spill_holders(c, c->temps);
+    wt_forget_copies(c);
 }
 
 /* Gives values that stand for a local's home a place of their own, before the local changes. */
@@ -111,15 +138,8 @@ WT_INLINE wt_reg wt_take_temp(wt_compiler *c, wt_type type, wt_regset keep)
         free = wt_free_a_temp(c, wanted);
     wt_regset empty = free & ~c->copies;
     wt_reg reg = wt_first_reg(empty ? empty : free);
-    c->copies &= ~WT_REG_BIT(reg);
+    wt_forget_copy(c, reg);
     return reg;
-}
-
-WT_INLINE void wt_remember_copy(wt_compiler *c, wt_local *local, wt_operand reg)
-{
-    local->copy = reg;
-    c->copy_of[wt_operand_tag(reg)] = local;
-    c->copies |= wt_operand_bit(reg);
 }
 
 /* Loads a popped value into a new register, which must then not be changed: it may be a copy. */

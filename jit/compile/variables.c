@@ -1,29 +1,29 @@
 /* Locals, globals, drop and select. */
 #include "jit/compile/stack.h"
 
-WT_INLINE wt_local *read_local(wt_compiler *c)
+WT_INLINE uint32_t read_local(wt_compiler *c)
 {
-    return &c->locals.items[wt_read_index(&c->in, c->local_count, "local")];
+    return wt_read_index(&c->in, c->local_count, "local");
 }
 
-/* The register that holds a copy of the local's slot, as a set. */
-WT_INLINE wt_regset copy_of(const wt_compiler *c, const wt_local *local)
+WT_INLINE bool has_copy(const wt_compiler *c, const wt_local *local, wt_local_id id)
 {
-    wt_reg reg = wt_operand_tag(local->copy);
-    return c->copies & (wt_regset)(c->copy_of[reg] == local) << reg;
+    return c->copy_of[wt_operand_tag(local->copy)] == id;
 }
 
 WT_INLINE void local_get(wt_compiler *c)
 {
-    wt_local *local = read_local(c);
+    uint32_t index = read_local(c);
+    const wt_local *local = &c->locals.items[index];
     c->read_unassigned |= local->bit & ~c->assigned;
-    wt_operand use_copy = -(wt_operand)(copy_of(c, local) != 0);
-    wt_push_local(c, local->type, (local->copy & use_copy) | (local->home & ~use_copy), local);
+    const wt_operand *where = has_copy(c, local, index + 1) ? &local->copy : &local->home;
+    wt_push_local(c, local->type, *where, index + 1);
 }
 
 WT_INLINE void local_set(wt_compiler *c, bool is_tee)
 {
-    wt_local *local = read_local(c);
+    uint32_t index = read_local(c);
+    const wt_local *local = &c->locals.items[index];
     wt_type type = local->type;
     wt_operand home = local->home;
     wt_stack_value *value = wt_pop(c, type);
@@ -37,9 +37,10 @@ WT_INLINE void local_set(wt_compiler *c, bool is_tee)
     } else {
         where = wt_not_in_memory(c, value, 0);
         wt_emit_store(&c->code, type, home, where);
-        c->copies &= ~copy_of(c, local);
+        if (has_copy(c, local, index + 1))
+            wt_forget_copy(c, wt_operand_tag(local->copy));
         if (wt_operand_bit(where) & c->temps)
-            wt_remember_copy(c, local, where);
+            wt_remember_copy(c, index + 1, where);
     }
     if (is_tee)
         wt_push(c, type, where);

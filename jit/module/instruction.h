@@ -49,7 +49,7 @@ WT_INLINE wt_memarg wt_read_memarg(wt_reader *in)
         memarg.alignment ^= WT_MEMARG_HAS_MEMORY;
         memarg.memory = wt_read_u32(in);
     }
-    memarg.offset = wt_read_number(in, 64, false);
+    memarg.offset = wt_read_short_number(in, 64, false);
     return memarg;
 }
 

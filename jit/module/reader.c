@@ -81,7 +81,7 @@ void wt_refuse_size(const wt_reader *in, const char *what, uint32_t limit)
     fail(in, WT_ERROR_LIMIT, NULL, "too many ", cause);
 }
 
-uint64_t wt_read_leb(wt_reader *in, unsigned bits, bool is_signed)
+WT_COLD static uint64_t read_leb_bytewise(wt_reader *in, unsigned bits, bool is_signed)
 {
     uint64_t value = 0;
     for (unsigned shift = 0; shift < bits; shift += 7) {
@@ -97,6 +97,23 @@ uint64_t wt_read_leb(wt_reader *in, unsigned bits, bool is_signed)
         return value | (uint64_t)digit << shift;
     }
     wt_reject(in, "integer representation too long");
+}
+
+/* Reads up to five bytes at once, since linkers pad addresses and indices to that. */
+uint64_t wt_read_leb(wt_reader *in, unsigned bits, bool is_signed)
+{
+    uint64_t word = wt_load64(in->pos);
+    unsigned size = (unsigned)__builtin_ctzll((~word & 0x8080808080) | 1ULL << 47) / 8 + 1;
+    uint64_t digits = (word & 0x7f) | (word >> 1 & 0x7fULL << 7) | (word >> 2 & 0x7fULL << 14) |
+                      (word >> 3 & 0x7fULL << 21) | (word >> 4 & 0x7fULL << 28);
+    unsigned unused = 64 - 7 * size;
+    uint64_t value =
+        is_signed ? (uint64_t)((int64_t)(digits << unused) >> unused) : digits << unused >> unused;
+    bool fits = bits == 64 || (is_signed ? wt_fits_int32((int64_t)value) : value <= UINT32_MAX);
+    if (wt_unlikely(size > 5 || !fits || in->pos + size > in->end))
+        return read_leb_bytewise(in, bits, is_signed);
+    in->pos += size;
+    return value;
 }
 
 uint32_t wt_read_count(wt_reader *in, uint32_t limit, const char *what)

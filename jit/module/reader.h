@@ -69,7 +69,7 @@ WT_INLINE uint8_t wt_read_byte(wt_reader *in)
     return *wt_read_bytes(in, 1);
 }
 
-/* Any LEB128 number of at most `bits` bits. */
+/* Any LEB128 number of at most `bits` bits, which is 32, 33 or 64. */
 uint64_t wt_read_leb(wt_reader *in, unsigned bits, bool is_signed);
 
 /* For numbers that nearly always take one byte. */
@@ -80,22 +80,18 @@ WT_INLINE uint32_t wt_read_u32(wt_reader *in)
     return (uint32_t)wt_read_leb(in, 32, false);
 }
 
-/* For constants, addresses and function indices. Their lengths vary too much to branch on, so
- * this reads up to five bytes at once. */
-WT_INLINE uint64_t wt_read_number(wt_reader *in, unsigned bits, bool is_signed)
+/* For numbers that mostly take one byte or two, too evenly to branch on which. */
+WT_INLINE uint64_t wt_read_short_number(wt_reader *in, unsigned bits, bool is_signed)
 {
-    uint64_t word = wt_load64(in->pos);
-    unsigned size = (unsigned)__builtin_ctzll((~word & 0x8080808080) | 1ULL << 47) / 8 + 1;
-    uint64_t digits = (word & 0x7f) | (word >> 1 & 0x7fULL << 7) | (word >> 2 & 0x7fULL << 14) |
-                      (word >> 3 & 0x7fULL << 21) | (word >> 4 & 0x7fULL << 28);
-    unsigned unused = 64 - 7 * size;
-    uint64_t value =
-        is_signed ? (uint64_t)((int64_t)(digits << unused) >> unused) : digits << unused >> unused;
-    bool fits = bits > 32 || (is_signed ? wt_fits_int32((int64_t)value) : value <= UINT32_MAX);
-    if (wt_unlikely(size > 5 || !fits || in->pos + size > in->end))
+    const uint8_t *pos = in->pos;
+    int64_t two_bytes = (int8_t)pos[0] >> 7;
+    int64_t last = (int8_t)pos[-two_bytes];
+    if (wt_unlikely(last < 0 || pos - two_bytes >= in->end))
         return wt_read_leb(in, bits, is_signed);
-    in->pos += size;
-    return value;
+    in->pos = pos - two_bytes + 1;
+    if (is_signed)
+        last = (last ^ 0x40) - 0x40;
+    return (uint64_t)(last + (two_bytes & (last * 127 + (pos[0] & 0x7f))));
 }
 
 /* An index into something that has `count` items, such as a "global". */
@@ -119,7 +115,7 @@ WT_INLINE int64_t wt_read_literal(wt_reader *in, wt_type type)
         return (int32_t)wt_load64(wt_read_bytes(in, sizeof(float)));
     if (type == WT_F64)
         return (int64_t)wt_load64(wt_read_bytes(in, sizeof(double)));
-    return (int64_t)wt_read_number(in, type == WT_I32 ? 32 : 64, true);
+    return (int64_t)wt_read_short_number(in, type == WT_I32 ? 32 : 64, true);
 }
 
 /* The length of a list, which is never more than the bytes that are left. */
