@@ -139,6 +139,14 @@ WT_INLINE wt_operand x64_indexed(wt_reg base, wt_reg index, unsigned shift, int3
     return x64_displaced(RSP | sib << 8, 2, index >> 3 << 1, base, offset);
 }
 
+/* (index << shift) + offset, for which rbp as the base means none. */
+WT_INLINE wt_operand x64_scaled(wt_reg index, unsigned shift, int32_t offset)
+{
+    uint64_t sib = shift << 6 | (index & 7) << 3 | RBP;
+    return X64_OPERAND(WT_TAG_MEMORY, RSP | sib << 8 | (uint64_t)(uint32_t)offset << 16,
+                       index >> 3 << 1, 6);
+}
+
 WT_INLINE wt_operand wt_address(wt_reg base, int32_t offset)
 {
     /* rsp and r12 need a SIB byte, in which rsp as the index means none. */

@@ -15,9 +15,8 @@ enum {
 static void thread_op(wt_asm *a, unsigned opcode, wt_reg reg, const volatile void *field)
 {
     uint32_t offset = (uint32_t)((uintptr_t)field - (uintptr_t)__builtin_thread_pointer());
-    uint64_t absolute = RSP | (RSP << 3 | RBP) << 8 | (uint64_t)offset << 16;
     x64_byte(a, X64_FS_PREFIX);
-    x64_op(a, opcode | X64_W, reg, X64_OPERAND(WT_TAG_MEMORY, absolute, 0, 6));
+    x64_op(a, opcode | X64_W, reg, x64_scaled(RSP, 0, (int32_t)offset));
 }
 
 static void load_activation(wt_asm *a, wt_reg reg)

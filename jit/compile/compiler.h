@@ -61,6 +61,9 @@ typedef struct wt_control {
     /* The last way to the label that was made for another region, and for a br_table. */
     uint32_t edge_region, table_source;
     wt_label edge_label, table_label;
+    /* If a loop begins with a br_table on a local: that local, and the table's index. */
+    wt_local_id state;
+    uint32_t state_table;
 } wt_control;
 
 /* Code that goes after the epilogue, out of the way. */
@@ -83,7 +86,7 @@ typedef struct wt_deferred {
 
 typedef struct wt_jump_table {
     wt_label label;
-    uint32_t first, count; /* in table_targets */
+    uint32_t first, count; /* in table_targets, where the default follows them */
 } wt_jump_table;
 
 typedef struct wt_local_run {
@@ -100,6 +103,13 @@ typedef struct wt_compiler {
     WT_VECTOR(wt_stack_value) values;
     WT_VECTOR(wt_operand) spill_slots; /* by position on the stack */
     wt_condition flags;                /* that the top value stands for, or WT_NEVER */
+    /* Which operand of the coming i32.add is still to be shifted left by `scale`. */
+    enum {
+        WT_NOT_SCALED,
+        WT_SCALED_LEFT,
+        WT_SCALED_RIGHT
+    } scaled;
+    unsigned scale;
 
     wt_regset temps;  /* the registers that operands and copies may use here */
     wt_regset copies; /* those that hold a copy */
@@ -112,6 +122,11 @@ typedef struct wt_compiler {
     uint64_t read_unassigned; /* those that must start as zero */
 
     WT_VECTOR(wt_control) controls;
+    uint32_t newest_loop; /* where in `controls` the last loop began */
+    struct {
+        wt_local_id local; /* 0 but between a local.set and its br */
+        uint32_t value;
+    } next_state;
     wt_signature body_type;
     bool is_reachable;
 

@@ -5,6 +5,11 @@
 #include "jit/compile/homes.h"
 #include "jit/compile/stack.h"
 
+/* Only a short loop gains from alignment what its padding costs. */
+enum {
+    TIGHT_LOOP_ACCESSES = 32
+};
+
 typedef struct type_list {
     const wt_type *types;
     uint32_t count;
@@ -141,12 +146,15 @@ static void begin_loop(wt_compiler *c)
 {
     wt_control *control = open_block(c, WT_OP_LOOP, read_block_signature(c));
     merge_params(c, control);
-    bool is_innermost = c->scan.loops.items[c->loops_begun].height == 0;
+    const wt_loop *loop = &c->scan.loops.items[c->loops_begun];
+    bool is_tight =
+        loop->height == 0 && loop->end_access - loop->first_access <= TIGHT_LOOP_ACCESSES;
+    c->newest_loop = c->controls.count - 1;
     control->region = wt_homes_choose_for_loop(c);
     if (control->region != c->region)
         wt_homes_enter(c, control->region);
     wt_forget_copies(c);
-    if (is_innermost)
+    if (is_tight)
         wt_emit_loop_alignment(&c->code, control->label);
     wt_asm_bind(&c->code, control->label);
 }
@@ -288,9 +296,24 @@ static void branch(wt_compiler *c, wt_control *target)
     stop_here(c);
 }
 
+/* The table has noted its edges already, with no more locals assigned than there are here. */
+static void jump_to_state(wt_compiler *c, const wt_control *loop, uint32_t state)
+{
+    if (loop->region != c->region)
+        wt_homes_emit_transfer(c, c->region, loop->region);
+    const wt_jump_table *table = &c->tables.items[loop->state_table];
+    wt_emit_jump(&c->code, c->table_targets.items[table->first + WT_MIN(state, table->count)]);
+    stop_here(c);
+}
+
 static void br(wt_compiler *c)
 {
-    branch(c, read_target(c));
+    wt_control *target = read_target(c);
+    if (target->state && target->state == c->next_state.local && c->is_reachable)
+        jump_to_state(c, target, c->next_state.value);
+    else
+        branch(c, target);
+    c->next_state.local = 0;
 }
 
 static void return_from_function(wt_compiler *c)
@@ -339,22 +362,40 @@ static wt_label read_table_target(wt_compiler *c, uint32_t *arity)
     return target->table_label;
 }
 
+/* The loop that began with the br_table at hand, but for blocks and a local.get; or NULL. */
+static wt_control *loop_headed_here(wt_compiler *c, const wt_stack_value *index)
+{
+    if (!index->local || c->newest_loop >= c->controls.count)
+        return NULL;
+    wt_control *loop = &c->controls.items[c->newest_loop];
+    bool is_first = loop->opcode == WT_OP_LOOP && loop->type->param_count == 0 &&
+                    c->code.labels.items[loop->label].at == wt_asm_offset(&c->code);
+    return is_first ? loop : NULL;
+}
+
 static void br_table(wt_compiler *c)
 {
     wt_asm *a = &c->code;
-    wt_operand index = wt_in_register(c, wt_pop(c, WT_I32), 0);
+    wt_stack_value *value = wt_pop(c, WT_I32);
+    wt_control *loop = loop_headed_here(c, value);
+    wt_local_id local = value->local;
+    wt_operand index = wt_in_register(c, value, 0);
     wt_reg spare = wt_take_temp(c, WT_I32, 0);
 
     wt_jump_table table = {.first = c->table_targets.count,
                            .count = wt_read_count(&c->in, UINT32_MAX, "labels")};
     uint32_t arity = UINT32_MAX;
+    wt_label otherwise = 0;
     c->table_pads.count = 0;
-    wt_reserve_in(c, table_targets, table.count);
-    for (uint32_t i = 0; i < table.count; i++)
-        c->table_targets.items[c->table_targets.count++] = read_table_target(c, &arity);
-    wt_label otherwise = read_table_target(c, &arity);
+    wt_reserve_in(c, table_targets, table.count + 1);
+    for (uint32_t i = 0; i <= table.count; i++)
+        c->table_targets.items[c->table_targets.count++] = otherwise = read_table_target(c, &arity);
 
     if (c->is_reachable) {
+        if (loop && arity == 0) {
+            loop->state = local;
+            loop->state_table = c->tables.count;
+        }
         table.label = wt_asm_new_label(a);
         *wt_add_to(c, tables) = table;
         wt_emit_jump_if(

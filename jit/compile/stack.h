@@ -172,21 +172,30 @@ WT_INLINE wt_reg wt_result_temp(wt_compiler *c, wt_type type, wt_regset reusable
     return own ? wt_first_reg(own) : wt_take_temp(c, type, 0);
 }
 
-/* Whether the next instruction takes an i32 only to test it. */
+/* Whether the next instruction takes the top value only to test it, perhaps after widening it. */
 WT_INLINE bool wt_next_is_test(const wt_compiler *c)
 {
-    static const bool tests[256] = {
-        [WT_OP_IF] = true, [WT_OP_BR_IF] = true, [WT_OP_SELECT] = true, [WT_OP_I32_EQZ] = true};
-    return tests[*c->in.pos];
+    static const bool tests[256] = {[WT_OP_IF] = true,
+                                    [WT_OP_BR_IF] = true,
+                                    [WT_OP_SELECT] = true,
+                                    [WT_OP_I32_EQZ] = true,
+                                    [WT_OP_I64_EQZ] = true};
+    const uint8_t *next = c->in.pos;
+    return tests[next[next[0] == WT_OP_I64_EXTEND_I32_U]];
 }
 
-/* Pushes whether `condition` holds of the flags. If the next instruction tests that, the flags
- * are left to it, and the value on the stack only has the type. */
+/* Leaves the flags to such a test. The value on the stack only has the type. */
+WT_INLINE void wt_push_flags(wt_compiler *c, wt_type type, wt_condition condition)
+{
+    c->flags = condition;
+    wt_push(c, type, wt_immediate(0));
+}
+
+/* Pushes whether `condition` holds of the flags. */
 WT_INLINE void wt_push_condition(wt_compiler *c, wt_condition condition)
 {
     if (wt_next_is_test(c)) {
-        c->flags = condition;
-        wt_push(c, WT_I32, wt_immediate(0));
+        wt_push_flags(c, WT_I32, condition);
     } else {
         wt_reg to = wt_result_temp(c, WT_I32, 0);
         wt_emit_condition_value(&c->code, condition, to);

@@ -1,4 +1,5 @@
 /* Locals, globals, drop and select. */
+#include "jit/compile/control.h"
 #include "jit/compile/stack.h"
 
 WT_INLINE uint32_t read_local(wt_compiler *c)
@@ -44,6 +45,8 @@ WT_INLINE void local_set(wt_compiler *c, bool is_tee)
     }
     if (is_tee)
         wt_push(c, type, where);
+    else if (wt_unlikely(*c->in.pos == WT_OP_BR))
+        wt_note_set_before_branch(c, index + 1, value->where);
 }
 
 /* An imported global's address is left in the scratch register. */

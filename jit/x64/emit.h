@@ -178,7 +178,7 @@ WT_INLINE void x64_binary_immediate(wt_asm *a, wt_binary_op op, bool wide, wt_re
     }
 }
 
-/* For WT_ADD to WT_SUB. */
+/* For WT_ADD to WT_SUB. Unless `wide`, it uses the low halves of operands that have 64 bits. */
 WT_INLINE void wt_emit_int_binary(wt_asm *a, wt_binary_op op, bool wide, wt_reg to, wt_operand left,
                                   wt_operand right)
 {
@@ -203,6 +203,18 @@ WT_INLINE void wt_emit_int_binary(wt_asm *a, wt_binary_op op, bool wide, wt_reg 
         else
             x64_alu_rm(a, x64_alu_for(op), wide, to, right);
     }
+}
+
+/* to = base + (index << scale), in 32 bits. `base` is not in memory. */
+enum {
+    WT_MAX_SCALE = 3
+};
+WT_INLINE void wt_emit_scaled_add(wt_asm *a, wt_reg to, wt_operand base, wt_reg index,
+                                  unsigned scale)
+{
+    x64_op(a, X64_LEA, to,
+           wt_is_immediate(base) ? x64_scaled(index, scale, wt_immediate_value(base))
+                                 : x64_indexed(wt_operand_tag(base), index, scale, 0));
 }
 
 WT_INLINE unsigned x64_shift_for(wt_binary_op op)
