@@ -111,11 +111,12 @@ wt_error *wt_wasi_preopen(wt_wasi *wasi, const char *host_path, const char *gues
 wt_error *wt_wasi_define(wt_wasi *wasi, wt_store *store)
 {
     static const wasi_function *const lists[] = {
-        wt_wasi_file_functions,   wt_wasi_io_functions,   wt_wasi_listing_functions,
-        wt_wasi_path_functions,   wt_wasi_poll_functions, wt_wasi_process_functions,
-        wt_wasi_socket_functions,
+        wt_wasi_file_functions,    wt_wasi_io_functions,
+        wt_wasi_listing_functions, wt_wasi_path_functions,
+        wt_wasi_poll_functions,    wt_wasi_process_functions,
+        wt_wasi_socket_functions,  NULL,
     };
-    for (size_t i = 0; i < sizeof lists / sizeof *lists; i++) {
+    for (size_t i = 0; lists[i]; i++) {
         for (const wasi_function *function = lists[i]; function->name; function++) {
             wt_error *error =
                 wt_store_define_native(store, "wasi_snapshot_preview1", function->name,

@@ -91,6 +91,7 @@ int wt_wasi_table_add(wasi_table *table, int host_fd, bool borrowed, wasi_rights
     while (fd < table->count && table->slots[fd])
         fd++;
     wasi_descriptor *descriptor = NULL;
+    /* NOLINTNEXTLINE(bugprone-sizeof-expression): the elements are pointers */
     if (WASI_RESERVE(table->slots, table->capacity, fd + 1))
         descriptor = describe(host_fd, borrowed, rights);
     if (!descriptor) {

@@ -1,0 +1,49 @@
+"""Runs the cases of the programs in guests/ on the host in host.c."""
+
+import os
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+BUILT = Path(os.environ["BUILD_DIR"], "tests/wasi")
+PATIENCE = 60  # seconds; only a hang takes this long
+SAMPLED = ["-s"]
+
+
+class GuestTest(unittest.TestCase):
+    kernel = None  # a kind from kernel.c
+
+    def setUp(self):
+        self.root = self.new_directory()
+
+    def new_directory(self):
+        return Path(self.enterContext(tempfile.TemporaryDirectory()))
+
+    def start(self, guest, *args, options=(), root=True, **streams):
+        """Starts `guest`, a "program.case". Streams that are not given are pipes."""
+        program, case = guest.split(".")
+        command = [BUILT / "host", *(["-d", self.root] if root else []), *options]
+        command += [BUILT / f"guests/{program}.wasm", case, *args]
+        if self.kernel:
+            command = [BUILT / "kernel", self.kernel, *command]
+        pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
+        process = self.enterContext(subprocess.Popen(command, bufsize=0, **(pipes | streams)))
+        self.addCleanup(process.kill)
+        return process
+
+    def finish(self, process, feed=None, status=0, errors=b""):
+        """Returns the rest of the standard output."""
+        output, found_errors = process.communicate(feed, PATIENCE)
+        if self.kernel and process.returncode == 77:
+            self.skipTest("no seccomp filters")
+        self.assertEqual((process.returncode, found_errors), (status, errors))
+        return output
+
+    def run_guest(self, guest, *args, **settings):
+        return self.finish(self.start(guest, *args, **settings))
+
+    def pipe(self):
+        """Returns its two ends as files."""
+        ends = zip(os.pipe(), ["rb", "wb"])
+        return [self.enterContext(open(fd, mode, buffering=0)) for fd, mode in ends]
