@@ -2,9 +2,9 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
-#include <sys/param.h>
 #include <unistd.h>
 
+#include "frames/support.h"
 #include "jit/wasi/blocking.h"
 #include "jit/wasi/context.h"
 #include "jit/wasi/convert.h"
@@ -172,7 +172,7 @@ static wasi_errno fd_advise(wt_caller *caller, uint32_t fd, int64_t offset, int6
                                       POSIX_FADV_DONTNEED, POSIX_FADV_NOREUSE};
     wasi_call call = wasi_begin(caller);
     const wasi_descriptor *file = wt_wasi_descriptor(&call, fd, WASI_RIGHT_ADVISE);
-    wasi_require(&call, advice < sizeof host_advice / sizeof *host_advice);
+    wasi_require(&call, advice < WT_COUNT(host_advice));
     WASI_SYSCALL(&call,
                  through_errno(posix_fadvise(file->host_fd, offset, size, host_advice[advice])));
     return call.error;
@@ -197,7 +197,7 @@ static wasi_errno fd_allocate(wt_caller *caller, uint32_t fd, int64_t offset, in
     if (__builtin_add_overflow(offset, size, &end))
         wasi_fail(&call, WASI_EFBIG);
     for (int64_t step = size; offset < end && wt_wasi_may_resume(&call); offset += step) {
-        step = MIN(step, end - offset);
+        step = WT_MIN(step, end - offset);
         WASI_SYSCALL(&call, allocate_step(file->host_fd, offset, &step));
     }
     return call.error;

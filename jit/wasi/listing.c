@@ -5,9 +5,9 @@
 #include <fcntl.h>
 #include <stdalign.h>
 #include <string.h>
-#include <sys/param.h>
 #include <unistd.h>
 
+#include "frames/support.h"
 #include "jit/wasi/array.h"
 #include "jit/wasi/blocking.h"
 #include "jit/wasi/convert.h"
@@ -96,7 +96,7 @@ static wasi_errno fd_readdir(wt_caller *caller, uint32_t fd, wasi_address buffer
     if (call.error)
         return call.error;
 
-    size_t size = MIN(bytes_from(listing, cookie), capacity);
+    size_t size = WT_MIN(bytes_from(listing, cookie), capacity);
     if (size > 0)
         memcpy(buffer, listing->bytes + listing->starts[cookie], size);
     *used = (uint32_t)size;

@@ -2,9 +2,9 @@
 #include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/param.h>
 #include <unistd.h>
 
+#include "frames/support.h"
 #include "jit/wasi/beneath.h"
 #include "jit/wasi/blocking.h"
 #include "jit/wasi/convert.h"
@@ -234,7 +234,7 @@ static wasi_errno path_readlink(wt_caller *caller, uint32_t fd, wasi_address pat
     find(&call, (guest_path){fd, path_at, path_size}, WASI_RIGHT_PATH_READLINK, WASI_TO_LOOK_UP,
          &entry);
     ssize_t size = WASI_SYSCALL(
-        &call, readlinkat(entry.directory, entry.name, buffer, MIN(capacity, PATH_MAX)));
+        &call, readlinkat(entry.directory, entry.name, buffer, WT_MIN(capacity, PATH_MAX)));
     if (!call.error)
         *used = (uint32_t)size;
     wt_wasi_release_entry(&entry);

@@ -1,9 +1,9 @@
 /* poll_oneoff, which is also how a guest sleeps. */
 #include <stdlib.h>
 #include <sys/ioctl.h>
-#include <sys/param.h>
 #include <unistd.h>
 
+#include "frames/support.h"
 #include "jit/wasi/blocking.h"
 #include "jit/wasi/convert.h"
 #include "jit/wasi/descriptors.h"
@@ -33,7 +33,7 @@ typedef struct watches {
 static uint64_t from_now(uint64_t duration)
 {
     uint64_t now = wt_wasi_now(CLOCK_MONOTONIC);
-    return now + MIN(duration, WASI_FOREVER - now);
+    return now + WT_MIN(duration, WASI_FOREVER - now);
 }
 
 static void watch_clock(wasi_call *call, const wasi_subscription *subscription, watch *w)
@@ -82,15 +82,18 @@ static uint64_t time_left(const watch *w)
         return 0;
     if (w->event.type != WASI_EVENT_CLOCK)
         return w->polled->revents ? 0 : WASI_FOREVER;
-    return w->deadline - MIN(wt_wasi_now(w->clock), w->deadline);
+    uint64_t now = wt_wasi_now(w->clock);
+    return now < w->deadline ? w->deadline - now : 0;
 }
 
 static uint64_t bytes_to_read(const wasi_descriptor *descriptor)
 {
     /* FIONREAD would wrap round on a large file. */
     struct stat status;
-    if (descriptor->type == WASI_REGULAR_FILE && fstat(descriptor->host_fd, &status) == 0)
-        return (uint64_t)MAX(status.st_size - lseek(descriptor->host_fd, 0, SEEK_CUR), 0);
+    if (descriptor->type == WASI_REGULAR_FILE && fstat(descriptor->host_fd, &status) == 0) {
+        off_t position = lseek(descriptor->host_fd, 0, SEEK_CUR);
+        return position < status.st_size ? (uint64_t)(status.st_size - position) : 0;
+    }
     int count;
     return ioctl(descriptor->host_fd, FIONREAD, &count) == 0 ? (uint64_t)count : 0;
 }
@@ -114,7 +117,7 @@ static uint32_t wait_for_events(wasi_call *call, const watches *set, wasi_event 
     uint64_t shortest = WASI_FOREVER;
     for (size_t i = 0; i < set->count; i++) {
         uint64_t left = time_left(&set->all[i]);
-        shortest = MIN(shortest, left);
+        shortest = WT_MIN(shortest, left);
     }
     wt_wasi_wait(call, set->fds, set->fd_count, from_now(shortest));
 

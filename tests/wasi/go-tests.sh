@@ -13,15 +13,17 @@ scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
 # The tests read Go's sources, and some write beside them.
-mkdir "$scratch/goroot"
-goroot=$(go env GOROOT)
-cp -RL --no-preserve=mode "$goroot"/{VERSION,lib,src,test} "$scratch/goroot"
+cp -RL --no-preserve=mode "$(go env GOROOT)" "$scratch/goroot"
+
+# These open /dev/null or /, which the guest is not given.
+outside='^(TestDevNullFile|TestOpenFileDevNull|TestFileChdir)$'
 
 # Usage: run_tests PACKAGE [LAUNCHER...]
 run_tests() {
     "${@:2}" "$build/wasmtrail" run --timeout 600 \
         --dir "$scratch/goroot::/goroot" --dir "$(mktemp -d -p "$scratch")::/tmp" \
-        --env GOROOT=/goroot --env "PWD=/goroot/src/$1" "$scratch/test.wasm" -test.v </dev/null
+        --env GOROOT=/goroot --env "PWD=/goroot/src/$1" \
+        "$scratch/test.wasm" -test.v -test.skip "$outside" </dev/null
 }
 
 count() {
@@ -37,7 +39,8 @@ for package; do
         log=$logs/${package//\//-}.$way.log
         verdict=
         run_tests "$package" "${launcher[@]}" >"$log" 2>&1 || verdict="; exit status $?, see $log"
-        echo "$package, $way: $(count PASS) passed, $(count FAIL) failed, $(count SKIP) skipped$verdict"
+        counts="$(count PASS) passed, $(count FAIL) failed, $(count SKIP) skipped"
+        echo "$package, $way: $counts$verdict"
         grep -e '^--- FAIL' "$log" || true
         [[ -z $verdict ]] || status=1
     done

@@ -83,6 +83,9 @@ class Process(GuestTest):
         before = time.time_ns()
         self.assertTrue(before <= int(self.run_guest("process.clocks")) <= time.time_ns())
 
+    def test_tiny_sleeps_end(self):
+        self.run_guest("process.tiny_sleeps_end")
+
     def test_poll_reports_errors_in_events(self):
         self.run_guest("process.poll_reports_errors_in_events")
 

@@ -101,6 +101,13 @@ CASE(sleeps_are_never_short)
     EQUAL(either(input, timer(4, REALTIME, 1, true)).userdata, 4);
 }
 
+/* Some of these deadlines pass while the host is working out how long to wait. */
+CASE(tiny_sleeps_end)
+{
+    for (int nanoseconds = 0; nanoseconds < 3000; nanoseconds++)
+        EQUAL(await(timer(1, MONOTONIC, nanoseconds, false)).error, 0);
+}
+
 CASE(poll_reports_errors_in_events)
 {
     EQUAL(await(readiness(1, __WASI_EVENTTYPE_FD_READ, 99)).error, __WASI_ERRNO_BADF);
