@@ -14,34 +14,36 @@ int wt_signal_install(int signal, wt_signal_handler *handler, struct sigaction *
     return 0;
 }
 
-static void restore_default(int signal)
+/* A one-shot handler is used up in our copy alone: the signal itself must stay ours. */
+static struct sigaction take_action(struct sigaction *previous)
 {
-    sigaction(signal, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
+    struct sigaction action = *previous;
+    if (action.sa_flags & SA_RESETHAND && action.sa_handler != SIG_IGN)
+        action.sa_handler = __atomic_exchange_n(&previous->sa_handler, SIG_DFL, __ATOMIC_RELAXED);
+    return action;
 }
 
-void wt_signal_forward(const struct sigaction *previous, int signal, siginfo_t *info,
-                       void *ucontext)
+void wt_signal_forward(struct sigaction *previous, int signal, siginfo_t *info, void *ucontext)
 {
+    struct sigaction action = take_action(previous);
     bool was_sent = info->si_code <= 0;
-    if (previous->sa_handler == SIG_IGN && was_sent)
+    if (action.sa_handler == SIG_IGN && was_sent)
         return;
-    if (previous->sa_handler == SIG_DFL || previous->sa_handler == SIG_IGN) {
+    if (action.sa_handler == SIG_DFL || action.sa_handler == SIG_IGN) {
         /* A real fault happens again on return, with its own address and registers. */
-        restore_default(signal);
+        sigaction(signal, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
         if (was_sent)
             (void)raise(signal);
         return;
     }
 
     sigset_t mask;
-    sigorset(&mask, &((ucontext_t *)ucontext)->uc_sigmask, &previous->sa_mask);
-    if (!(previous->sa_flags & SA_NODEFER))
+    sigorset(&mask, &((ucontext_t *)ucontext)->uc_sigmask, &action.sa_mask);
+    if (!(action.sa_flags & SA_NODEFER))
         sigaddset(&mask, signal);
-    if (previous->sa_flags & SA_RESETHAND)
-        restore_default(signal);
     pthread_sigmask(SIG_SETMASK, &mask, NULL);
-    if (previous->sa_flags & SA_SIGINFO)
-        previous->sa_sigaction(signal, info, ucontext);
+    if (action.sa_flags & SA_SIGINFO)
+        action.sa_sigaction(signal, info, ucontext);
     else
-        previous->sa_handler(signal);
+        action.sa_handler(signal);
 }

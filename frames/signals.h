@@ -11,7 +11,6 @@ typedef void wt_signal_handler(int signal, siginfo_t *info, void *ucontext);
 int wt_signal_install(int signal, wt_signal_handler *handler, struct sigaction *previous);
 
 /* Hands a fault that is not ours to `previous`, as the kernel would have. Async-signal-safe. */
-void wt_signal_forward(const struct sigaction *previous, int signal, siginfo_t *info,
-                       void *ucontext);
+void wt_signal_forward(struct sigaction *previous, int signal, siginfo_t *info, void *ucontext);
 
 #endif
