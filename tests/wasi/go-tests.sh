@@ -15,19 +15,26 @@ trap 'rm -rf "$scratch"' EXIT
 # The tests read Go's sources, and some write beside them.
 cp -RL --no-preserve=mode "$(go env GOROOT)" "$scratch/goroot"
 
-# These open /dev/null or /, which the guest is not given.
-outside='^(TestDevNullFile|TestOpenFileDevNull|TestFileChdir)$'
+# These fail because they open /dev/null or /, which the guest is not given.
+outside='(TestDevNullFile|TestOpenFileDevNull|TestFileChdir)'
 
 # Usage: run_tests PACKAGE [LAUNCHER...]
 run_tests() {
     "${@:2}" "$build/wasmtrail" run --timeout 600 \
         --dir "$scratch/goroot::/goroot" --dir "$(mktemp -d -p "$scratch")::/tmp" \
         --env GOROOT=/goroot --env "PWD=/goroot/src/$1" \
-        "$scratch/test.wasm" -test.v -test.skip "$outside" </dev/null
+        "$scratch/test.wasm" -test.v </dev/null
 }
 
 count() {
-    grep -c -e "^--- $1" "$log" || true
+    grep -cE "^--- $1" "$log" || true
+}
+
+# Usage: went_as_expected EXIT_STATUS. A run that crashes or times out lacks Go's last line.
+went_as_expected() {
+    local failed
+    failed=$(count FAIL)
+    grep -qxE 'PASS|FAIL' "$log" && ((failed == $(count "FAIL: $outside ") && $1 == (failed > 0)))
 }
 
 status=0
@@ -37,12 +44,14 @@ for package; do
         launcher=()
         [[ $way = openat2 ]] || launcher=("$build/tests/wasi/kernel" no-openat2)
         log=$logs/${package//\//-}.$way.log
-        verdict=
-        run_tests "$package" "${launcher[@]}" >"$log" 2>&1 || verdict="; exit status $?, see $log"
-        counts="$(count PASS) passed, $(count FAIL) failed, $(count SKIP) skipped"
-        echo "$package, $way: $counts$verdict"
+        ending=0
+        run_tests "$package" "${launcher[@]}" >"$log" 2>&1 || ending=$?
+        echo "$package, $way: $(count PASS) passed, $(count FAIL) failed, $(count SKIP) skipped"
         grep -e '^--- FAIL' "$log" || true
-        [[ -z $verdict ]] || status=1
+        if ! went_as_expected "$ending"; then
+            echo "not as expected: exit status $ending, see $log"
+            status=1
+        fi
     done
 done
 exit $status
