@@ -65,6 +65,13 @@ bool wt_caller_interrupted(const wt_caller *caller);
  * of kind WT_ERROR_LINK means that nothing has run or been changed. */
 WT_MUST_USE wt_error *wt_instantiate(wt_store *store, wt_module *module, wt_instance **instance);
 
+/* Its two halves, for a host that must know that several modules link before any of them runs.
+ * Linking runs nothing and changes no other instance. Starting, which may be done once, writes the
+ * active segments and runs the start function. In between, exports can be looked up and imported,
+ * but should not be called. */
+WT_MUST_USE wt_error *wt_instance_link(wt_store *store, wt_module *module, wt_instance **instance);
+WT_MUST_USE wt_error *wt_instance_start(wt_instance *instance);
+
 /* Lets later instances import the exports of `instance` from the module `name`, which is copied. */
 WT_MUST_USE wt_error *wt_store_define_instance(wt_store *store, const char *name,
                                                wt_instance *instance);

@@ -218,13 +218,13 @@ static wt_error *prepare(const wt_store *store, wt_instance *instance)
 {
     wt_error *error = allocate(instance);
     if (!error)
-        error = wt_link(store, instance);
+        error = wt_link_imports(store, instance);
     if (!error)
         error = create_storage(instance);
     return error ? error : evaluate_initializers(instance);
 }
 
-wt_error *wt_instantiate(wt_store *store, wt_module *module, wt_instance **instance)
+wt_error *wt_instance_link(wt_store *store, wt_module *module, wt_instance **instance)
 {
     if (module->engine != store->engine)
         return wt_error_new(WT_ERROR_ARGUMENT, "the module and the store have different engines");
@@ -239,14 +239,33 @@ wt_error *wt_instantiate(wt_store *store, wt_module *module, wt_instance **insta
         return error;
     }
 
-    /* From here on another instance's table may hold our functions, even if we then trap. */
     created->next = store->instances;
     store->instances = created;
     add_views(created);
-    error = apply_active_segments(created);
-    if (!error && module->start != WT_NO_FUNCTION)
-        error = wt_call(wt_instance_function_at(created, module->start), NULL, 0, NULL);
+    *instance = created;
+    return NULL;
+}
+
+/* After a trap the store still keeps the instance, as another's table may hold its functions. */
+wt_error *wt_instance_start(wt_instance *instance)
+{
+    if (instance->was_started)
+        return wt_error_new(WT_ERROR_ARGUMENT, "the instance has already been started");
+    instance->was_started = true;
+    wt_error *error = apply_active_segments(instance);
+    uint32_t start = instance->module->start;
+    if (error || start == WT_NO_FUNCTION)
+        return error;
+    return wt_call(wt_instance_function_at(instance, start), NULL, 0, NULL);
+}
+
+wt_error *wt_instantiate(wt_store *store, wt_module *module, wt_instance **instance)
+{
+    wt_instance *linked = NULL;
+    wt_error *error = wt_instance_link(store, module, &linked);
+    if (linked)
+        error = wt_instance_start(linked);
     if (!error)
-        *instance = created;
+        *instance = linked;
     return error;
 }

@@ -22,6 +22,7 @@ struct wt_instance {
     wt_segment *data;
     wt_memory own_memory;
     wt_table *own_tables; /* by table index, like `tables` */
+    bool was_started;
     wt_instance *next;
 };
 
@@ -46,7 +47,7 @@ struct wt_store {
 const wt_definition *wt_store_find(const wt_store *store, const wt_import *import);
 
 /* Fills in the instance's imports, and changes nothing outside it. */
-WT_MUST_USE wt_error *wt_link(const wt_store *store, wt_instance *instance);
+WT_MUST_USE wt_error *wt_link_imports(const wt_store *store, wt_instance *instance);
 
 void wt_instance_free(wt_instance *instance);
 

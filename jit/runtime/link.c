@@ -141,7 +141,7 @@ static wt_error *link_import(const wt_store *store, wt_instance *instance, const
     return link_global(instance, import, exporter, export->index);
 }
 
-wt_error *wt_link(const wt_store *store, wt_instance *instance)
+wt_error *wt_link_imports(const wt_store *store, wt_instance *instance)
 {
     const wt_module *module = instance->module;
     wt_error *error = NULL;

@@ -14,6 +14,11 @@
 #define COMMAND_ENTRY "_start"
 #define LIBRARY_INITIALIZER "_initialize"
 
+struct guest_instance {
+    wt_instance *instance;
+    wt_function *initializer; /* or NULL */
+};
+
 /* Loading */
 
 static wt_error *compile_modules(struct guest *guest)
@@ -95,41 +100,37 @@ static wt_error *set_up_wasi(struct guest *guest)
     return error ? error : wt_wasi_define(guest->wasi, guest->store);
 }
 
-/* The watchdog may fire between two calls, where it has nothing to interrupt. */
-static wt_error *check_watchdog(void)
+static wt_error *find_initializer(struct guest_instance *linked)
 {
-    return watchdog_has_fired() ? wt_error_new(WT_ERROR_INTERRUPTED, "interrupted") : NULL;
-}
-
-static wt_error *initialize(wt_instance *instance)
-{
-    wt_function *function = wt_instance_function(instance, wt_name_of(LIBRARY_INITIALIZER));
-    if (!function)
+    linked->initializer = wt_instance_function(linked->instance, wt_name_of(LIBRARY_INITIALIZER));
+    if (!linked->initializer)
         return NULL;
-    const wt_signature *signature = wt_function_signature(function);
+    const wt_signature *signature = wt_function_signature(linked->initializer);
     if (signature->param_count > 0 || signature->result_count > 0)
         return wt_error_new(WT_ERROR_LINK, LIBRARY_INITIALIZER " must take and return nothing");
-    return wt_call(function, NULL, 0, NULL);
+    return NULL;
 }
 
-static wt_error *instantiate(struct guest *guest, wt_module *module, wt_instance **instance)
+static wt_error *link_module(struct guest *guest, size_t index)
 {
-    guest->subject = wt_module_get_info(module).name;
-    return wt_instantiate(guest->store, module, instance);
+    guest->subject = wt_module_get_info(guest->modules[index]).name;
+    return wt_instance_link(guest->store, guest->modules[index], &guest->instances[index].instance);
 }
 
-/* It is initialized at once, since the next module's start function may call it. */
-static wt_error *preload(struct guest *guest, const char *option, wt_module *module)
+static wt_error *link_preload(struct guest *guest, size_t index)
 {
-    wt_instance *instance;
-    wt_error *error = instantiate(guest, module, &instance);
+    struct guest_instance *linked = &guest->instances[index];
+    wt_error *error = link_module(guest, index);
     if (!error)
-        error = initialize(instance);
+        error = find_initializer(linked);
     if (error)
         return error;
 
+    const char *option = guest->options->preloads.items[index];
     char *name = strndup(option, strcspn(option, "="));
-    error = name ? wt_store_define_instance(guest->store, name, instance) : wt_error_no_memory();
+    if (!name)
+        return wt_error_no_memory();
+    error = wt_store_define_instance(guest->store, name, linked->instance);
     free(name);
     return error;
 }
@@ -150,11 +151,10 @@ static wt_error *parse_parameters(struct guest *guest, const wt_signature *signa
     return NULL;
 }
 
-static wt_error *find_entry(struct guest *guest)
+static wt_error *find_entry(struct guest *guest, wt_instance *instance)
 {
     const char *invoke = guest->options->invoke;
-    guest->entry =
-        wt_instance_function(guest->instance, wt_name_of(invoke ? invoke : COMMAND_ENTRY));
+    guest->entry = wt_instance_function(instance, wt_name_of(invoke ? invoke : COMMAND_ENTRY));
     if (!guest->entry && invoke)
         return wt_error_new(WT_ERROR_ARGUMENT, "exports no function named '%s'", invoke);
     if (!guest->entry)
@@ -171,42 +171,61 @@ static wt_error *find_entry(struct guest *guest)
     return invoke ? parse_parameters(guest, signature) : NULL;
 }
 
+static wt_error *link_main(struct guest *guest, size_t index)
+{
+    struct guest_instance *linked = &guest->instances[index];
+    const char *invoke = guest->options->invoke;
+    wt_error *error = link_module(guest, index);
+    if (!error && invoke && strcmp(invoke, LIBRARY_INITIALIZER) != 0)
+        error = find_initializer(linked);
+    return error ? error : find_entry(guest, linked->instance);
+}
+
 wt_error *guest_link(struct guest *guest, FILE *output)
 {
     guest->subject = NULL;
     guest->output = output;
+    guest->instances = calloc(guest->module_count, sizeof *guest->instances);
+    if (!guest->instances)
+        return wt_error_no_memory();
     wt_error *error = set_up_wasi(guest);
     if (guest->options->stub_imports)
         wt_store_stub_missing_imports(guest->store);
-    if (guest->options->timeout > 0)
-        watchdog_set_timeout(guest->options->timeout);
 
-    const struct option_list *preloads = &guest->options->preloads;
-    for (size_t i = 0; !error && i < preloads->count; i++)
-        error = preload(guest, preloads->items[i], guest->modules[i]);
-    if (!error)
-        error = instantiate(guest, guest->modules[preloads->count], &guest->instance);
-    return error ? error : find_entry(guest);
+    size_t preloads = guest->options->preloads.count;
+    for (size_t i = 0; !error && i < preloads; i++)
+        error = link_preload(guest, i);
+    return error ? error : link_main(guest, preloads);
 }
 
 /* Running */
 
-wt_error *guest_call(struct guest *guest)
+/* The watchdog may fire between two calls, where it has nothing to interrupt. */
+static wt_error *check_watchdog(void)
 {
-    const char *invoke = guest->options->invoke;
-    wt_error *error = NULL;
-    if (invoke && strcmp(invoke, LIBRARY_INITIALIZER) != 0)
-        error = initialize(guest->instance);
-    if (!error)
-        error = check_watchdog();
-    size_t count = wt_function_signature(guest->entry)->param_count;
-    return error ? error : wt_call(guest->entry, guest->values, count, guest->values + count);
+    return watchdog_has_fired() ? wt_error_new(WT_ERROR_INTERRUPTED, "interrupted") : NULL;
 }
 
-bool is_guest_outcome(const wt_error *error)
+/* A module is initialized at once, since the next one's start function may call it. */
+static wt_error *start_module(struct guest *guest, size_t index)
 {
-    wt_error_kind kind = wt_error_kind_of(error);
-    return kind == WT_ERROR_TRAP || kind == WT_ERROR_INTERRUPTED || kind == WT_ERROR_EXIT;
+    const struct guest_instance *linked = &guest->instances[index];
+    guest->subject = wt_module_get_info(guest->modules[index]).name;
+    wt_error *error = wt_instance_start(linked->instance);
+    if (!error && linked->initializer)
+        error = wt_call(linked->initializer, NULL, 0, NULL);
+    return error ? error : check_watchdog();
+}
+
+wt_error *guest_run(struct guest *guest)
+{
+    if (guest->options->timeout > 0)
+        watchdog_set_timeout(guest->options->timeout);
+    wt_error *error = NULL;
+    for (size_t i = 0; !error && i < guest->module_count; i++)
+        error = start_module(guest, i);
+    size_t count = wt_function_signature(guest->entry)->param_count;
+    return error ? error : wt_call(guest->entry, guest->values, count, guest->values + count);
 }
 
 /* Ending */
@@ -229,6 +248,12 @@ static int exit_status(uint32_t guest_status)
 {
     int low_bits = (int)(guest_status & 0xff);
     return low_bits || !guest_status ? low_bits : EXIT_FAILURE;
+}
+
+static bool is_guest_outcome(const wt_error *error)
+{
+    wt_error_kind kind = wt_error_kind_of(error);
+    return kind == WT_ERROR_TRAP || kind == WT_ERROR_INTERRUPTED || kind == WT_ERROR_EXIT;
 }
 
 static int explain_outcome(const struct guest *guest, const wt_error *error)
@@ -262,6 +287,7 @@ int guest_finish(struct guest *guest, wt_error *error)
     }
 
     free(guest->values);
+    free(guest->instances);
     wt_store_free(guest->store);
     wt_wasi_free(guest->wasi);
     for (size_t i = 0; i < guest->module_count; i++)

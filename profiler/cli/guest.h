@@ -18,7 +18,7 @@ struct guest {
     wt_wasi *wasi;
     wt_module **modules; /* the preloads, then the main module */
     size_t module_count;
-    wt_instance *instance;
+    struct guest_instance *instances; /* one for each module */
     wt_function *entry;
     wt_value *values; /* the entry's parameters, then its results */
 };
@@ -26,15 +26,12 @@ struct guest {
 /* Compiles the modules. Then it starts the watchdog, which the caller stops after the last step. */
 WT_MUST_USE wt_error *guest_load(struct guest *guest, const struct run_options *options);
 
-/* Instantiates the modules, which runs their start functions, and finds the export to call. The
- * guest's standard output goes to `output`. The timeout counts from here. */
+/* Links the modules and finds the export to call. No guest code runs. The guest's standard output
+ * will go to `output`. */
 WT_MUST_USE wt_error *guest_link(struct guest *guest, FILE *output);
 
-/* Calls that export. */
-WT_MUST_USE wt_error *guest_call(struct guest *guest);
-
-/* True if guest code has run into this error; false if the error kept it from running. */
-bool is_guest_outcome(const wt_error *error);
+/* Starts and initializes each module, and calls that export. The timeout counts from here. */
+WT_MUST_USE wt_error *guest_run(struct guest *guest);
 
 /* Takes the last step's error, or NULL. Tells the user how the run ended, frees the guest and
  * returns the exit status. */

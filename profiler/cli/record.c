@@ -106,7 +106,6 @@ static wt_error *start(struct recorder *recorder, const struct record_options *o
     return wt_sampler_start(&sampling, &recorder->sampler);
 }
 
-/* Start functions are sampled too, so sampling begins before it is known that the modules link. */
 static wt_error *run(struct recorder *recorder, const struct record_options *options,
                      struct guest *guest)
 {
@@ -114,17 +113,13 @@ static wt_error *run(struct recorder *recorder, const struct record_options *opt
     wt_error *error = start(recorder, options, guest);
     if (!error)
         error = guest_link(guest, recorder->destination.is_stdout ? stderr : stdout);
-    if (error && !is_guest_outcome(error))
+    if (error)
         return error;
 
-    wt_error *unkept = destination_keep(&recorder->destination);
-    if (unkept) {
-        wt_error_free(error);
-        guest->subject = options->output;
-        return unkept;
-    }
-    recorder->kept = true;
-    return error ? error : guest_call(guest);
+    guest->subject = options->output;
+    error = destination_keep(&recorder->destination);
+    recorder->kept = !error;
+    return error ? error : guest_run(guest);
 }
 
 static void print_summary(struct recorder *recorder, wt_error *unread)

@@ -29,7 +29,7 @@ int run_command(int argc, char **argv)
     if (!error)
         error = guest_link(&guest, stdout);
     if (!error)
-        error = guest_call(&guest);
+        error = guest_run(&guest);
     watchdog_stop();
     int status = guest_finish(&guest, error);
     run_options_free(&options);

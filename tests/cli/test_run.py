@@ -123,6 +123,52 @@ class Invoke(CommandTest):
         self.assert_refused(["run", b, a, *call], 1, r"b\.wasm: .*get")
         self.assert_refused(["run", "--preload=a=absent.wasm", *call], 1, r"absent\.wasm: ")
 
+    def test_segments_are_written_after_the_preload_is_initialized(self):
+        self.module('''(memory (export "memory") 1)
+            (func (export "_initialize") (i32.store8 (i32.const 0) (i32.const 1)))''', "lib.wasm")
+        self.module('''(import "lib" "memory" (memory 1)) (data (i32.const 0) "\\02")
+            (func (export "f") (result i32) (i32.load8_u (i32.const 0)))''')
+        result = self.wasmtrail("run", "--preload=lib=lib.wasm", "--invoke", "f", "m.wasm")
+        self.assertEqual(result.stdout, "2\n")
+
+
+class Refusals(CommandTest):
+    def noisy(self, name, imports="", fields=""):
+        """It prints as soon as it is started."""
+        self.module(f"{imports} {WASI} (start $say) {fields}", name)
+
+    def test_no_guest_code_runs_first(self):
+        entry = '(func (export "_start"))'
+        self.noisy("lib.wasm", fields='(export "_initialize" (func $say))')
+        self.noisy("m.wasm", fields=entry + '(func (export "f") (param i32))')
+        self.noisy("unlinked.wasm", '(import "lib" "absent" (func))', entry)
+        self.noisy("mistyped.wasm", '(import "lib" "_initialize" (func (param i32)))', entry)
+        self.noisy("odd.wasm", fields=entry + '(func (export "_initialize") (param i32))')
+        self.file("cut.wasm", self.content("m.wasm")[:-40])
+        (self.dir / (self.file("p", b"earlier") + ".old")).mkdir()
+        preload = "--preload=lib=lib.wasm"
+        self.assertEqual(self.wasmtrail("run", preload, "m.wasm").stdout, "ready\n" * 3)
+
+        for command in "run", "record":
+            for args, status, cause in [
+                ("absent.wasm", 1, "absent.wasm: .*No such file"),
+                ("cut.wasm", 1, "cut.wasm: invalid module"),
+                ("unlinked.wasm", 1, "unlinked.wasm: unknown import lib.absent"),
+                ("mistyped.wasm", 1, "mistyped.wasm: incompatible import type"),
+                ("--preload=b=unlinked.wasm m.wasm", 1, "unlinked.wasm: unknown import"),
+                ("--preload=b=odd.wasm m.wasm", 1, "odd.wasm: _initialize must"),
+                ("--invoke _start odd.wasm", 1, "odd.wasm: _initialize must"),
+                ("lib.wasm", 1, "lib.wasm: exports no _start"),
+                ("--invoke g m.wasm", 2, "no function named 'g'"),
+                ("--invoke f m.wasm", 2, "takes 1 argument, not 0"),
+                ("--invoke f m.wasm x", 2, "argument 1 of 'f'"),
+            ]:
+                with self.subTest(command=command, args=args):
+                    self.assert_refused([command, preload, *args.split()], status, cause)
+        for output, cause in ("absent/p", "cannot write"), ("p", "cannot keep"):
+            self.assert_refused(["record", "-o", output, preload, "m.wasm"], 1,
+                                f"^wasmtrail: {output}: {cause}")
+
 
 class Traps(CommandTest):
     def test_reason_and_backtrace(self):
@@ -141,7 +187,7 @@ class Traps(CommandTest):
              for i, (label, offset) in enumerate(zip(labels, offsets, strict=True))])
 
     def test_a_trap_in_a_start_function(self):
-        name = self.module("(func $early unreachable) (start $early)")
+        name = self.module('(func $early unreachable) (start $early) (func (export "_start"))')
         self.assertRegex(self.wasmtrail("run", name, status=134).stderr, r"unreachable.*\n.*early")
 
     def test_a_stack_overflow_is_short_and_keeps_both_ends(self):
@@ -176,7 +222,7 @@ class Stopping(CommandTest):
         self.assertEqual(process.wait(PATIENCE), 124)
 
     def test_timeout_in_a_start_function(self):
-        name = self.module(WASI + "(start $spin)")
+        name = self.module(WASI + '(start $spin) (func (export "_start"))')
         self.wasmtrail("run", "--timeout", "0.05", name, status=124)
 
     def test_timeout_that_expires_at_once(self):
