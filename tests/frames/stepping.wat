@@ -158,6 +158,9 @@
     (table.fill $own (i32.const 6) (ref.null func) (local.get $length))
     (drop (table.grow $own (ref.null func) (local.get $length)))
     (drop (memory.grow (local.get $length)))
+    (data.drop $bytes)
+    (elem.drop $spare)
+    (table.set $own (i32.const 6) (ref.func $leaf))
     (i32.load8_u (i32.const 8)))
 
   ;; The host calls this again with its argument. Its low bits count down, and at the bottom the
