@@ -1,14 +1,26 @@
 // WebAssembly's instructions under their names in the text format. Code is a tree of arrays whose
-// leaves are bytes.
+// leaves are bytes and numbers in LEB128.
 
-export function unsigned(value) {
-  return value < 0x80 ? value : [value & 0x7f | 0x80, unsigned(value >>> 7)];
+/** A number in LEB128. It may take more bytes than it needs, as those that a linker fills in do. */
+class Leb {
+  constructor(value, bits, isSigned) {
+    this.value = value;
+    this.mostBytes = Math.ceil(bits / 7);
+    this.oneByteLimit = isSigned ? 0x40n : 0x80n;
+  }
+
+  write(bytes, isPadded) {
+    const least = isPadded ? 1 + bytes.length % this.mostBytes : 1;
+    for (let rest = this.value, count = 1; ; rest >>= 7n, count++) {
+      const isLast = count >= least && rest >= -0x40n && rest < this.oneByteLimit;
+      bytes.push(Number(rest & 0x7fn) | (isLast ? 0 : 0x80));
+      if (isLast) return;
+    }
+  }
 }
 
-function signed(value) {
-  const low = Number(value & 0x7fn);
-  return value >= -0x40n && value < 0x40n ? low : [low | 0x80, signed(value >> 7n)];
-}
+export const unsigned = value => new Leb(BigInt(value), 32, false);
+const signed = (value, bits) => new Leb(BigInt.asIntN(bits, BigInt(value)), bits, true);
 
 export const vector = items => [unsigned(items.length), items];
 
@@ -22,17 +34,19 @@ export class Reducible {
   }
 }
 
-export function flatten(code, bytes = []) {
+/** About one number in `padEvery` is padded, or none if that is 0. */
+export function flatten(code, padEvery = 0, bytes = []) {
   if (typeof code === "number") bytes.push(code);
-  else if (code instanceof Reducible) flatten(code.code, bytes);
-  else for (let i = 0; i < code.length; i++) flatten(code[i], bytes);
+  else if (code instanceof Leb) code.write(bytes, padEvery && bytes.length % padEvery === 0);
+  else if (code instanceof Reducible) flatten(code.code, padEvery, bytes);
+  else for (let i = 0; i < code.length; i++) flatten(code[i], padEvery, bytes);
   return bytes;
 }
 
 // Types. Each holds its own instructions, and its letter in a host function's signature.
 
 function integer(name, letter, code, bits, opcode) {
-  const constant = value => [opcode, signed(BigInt.asIntN(bits, BigInt(value)))];
+  const constant = value => [opcode, signed(value, bits)];
   return { name, letter, code, bits, isInteger: true, const: constant, zero: constant(0) };
 }
 
@@ -112,7 +126,7 @@ export const isTruncation = ({ name }) => name.startsWith("trunc_f");
 
 function defineAccesses(type, loads, stores) {
   const access = ([opcode, size]) =>
-    Object.assign((offset = 0, alignment = 0) => [opcode, alignment, unsigned(offset)], { size });
+    Object.assign((offset = 0, alignment = 0) => indexed(opcode)(alignment, offset), { size });
   type.loads = loads.map(access);
   type.stores = stores.map(access);
   [type.load] = type.loads;
@@ -129,7 +143,7 @@ defineAccesses(f64, [[0x2b, 8]], [[0x39, 8]]);
 // The rest. A block's type is EMPTY, a value type's code, or blockTypeAt() an index.
 
 export const EMPTY = 0x40;
-export const blockTypeAt = index => signed(BigInt(index));
+export const blockTypeAt = index => signed(index, 33);
 
 export const unreachable = 0x00;
 export const nop = 0x01;

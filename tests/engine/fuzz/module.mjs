@@ -14,7 +14,7 @@ export const signatureText = ({ params, results }) => `${lettersOf(params)}:${le
 const text = string => vector([...Buffer.from(string)]);
 const typeList = types => vector(types.map(type => type.code));
 const limits = ({ min, max }) => max ? [1, unsigned(min), unsigned(max)] : [0, unsigned(min)];
-const sized = code => vector(flatten(code));
+const sized = (code, padEvery) => vector(flatten(code, padEvery));
 const section = (id, items) => items.length ? [id, sized(vector(items))] : [];
 
 function localDeclarations(types) {
@@ -39,6 +39,8 @@ export class Module {
   globals = [];
   elements = [];
   data = [];
+  /** For flatten(), in function bodies. */
+  padEvery = 0;
 
   /** Gives the entry, with its `index`. */
   add(kind, entry) {
@@ -112,7 +114,7 @@ export class Module {
       section(9, this.elements),
       [12, sized(unsigned(this.data.length))],
       section(10, own("functions").map(({ locals = [], body }) =>
-        sized([localDeclarations(locals), body, end]))),
+        sized([localDeclarations(locals), body, end], this.padEvery))),
       section(11, this.data),
     ]));
   }

@@ -24,6 +24,7 @@ class Program extends Module {
   constructor(random, { library, size }) {
     super();
     this.random = random;
+    this.padEvery = random.pick([0, 0, 0, 1, 7]);
     this.hasFloatAreas = library?.hasFloatAreas ?? random.chance(0.4);
     this.palette = random.biased([[6, i32], [3, i64], [2, f32], [2, f64]]);
     if (random.chance(0.4)) this.palette.push(funcref, externref);

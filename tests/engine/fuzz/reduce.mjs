@@ -6,7 +6,7 @@ const DEADLINE_MS = 60_000;
 function outermost(code, found = []) {
   if (code instanceof Reducible) {
     if (code.code !== code.simpler) found.push(code);
-  } else if (typeof code !== "number") {
+  } else if (Array.isArray(code)) {
     for (const part of code) outermost(part, found);
   }
   return found;
