@@ -12,6 +12,7 @@
 #include <linux/perf_event.h>
 #include <sys/ioctl.h>
 #include <sys/param.h>
+#include <sys/resource.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 #include <wasmtrail/error.h>
@@ -24,7 +25,6 @@ enum {
 
 enum {
     EVERY_TICK_NS = WT_MILLISECOND / 2,
-    SHORTEST_SLEEP_NS = 10000,
     /* A tick's worth of time in the kernel is hit once on average; this many, 98% of the time. */
     PATIENCE_TICKS = 4,
 };
@@ -75,6 +75,7 @@ wt_error *wt_clock_open(struct wt_clock *clock, const wt_sampler_options *option
     clock_getres(CLOCK_MONOTONIC_COARSE, &tick);
     *clock = (struct wt_clock){
         .meter = {.period = period, .patience = PATIENCE_TICKS * MAX(wt_nanoseconds(tick), period)},
+        .dither.period = period,
         .perf_fd = options->wall ? -1 : open_perf_event(period),
     };
     if (options->wall)
@@ -97,16 +98,20 @@ static int64_t read_kernel_lead(void)
     return wt_clock_now(USER_AND_SYSTEM_TICKS_CLOCK) - 2 * wt_clock_now(USER_TICKS_CLOCK);
 }
 
+static void set_timer(const struct wt_clock *clock, int64_t nanoseconds)
+{
+    struct timespec interval = wt_timespec(nanoseconds);
+    timer_settime(clock->timer, 0, &(struct itimerspec){interval, interval}, NULL);
+}
+
 void wt_clock_start(struct wt_clock *clock)
 {
-    struct timespec interval = wt_timespec(clock->meter.period);
-    clock->meter.origin = wt_clock_read(clock);
+    clock->meter.origin = clock->dither.began = wt_clock_read(clock);
     if (clock->kind == WT_CLOCK_PERF) {
-        interval = wt_timespec(EVERY_TICK_NS);
         clock->kernel_lead = read_kernel_lead();
         ioctl(clock->perf_fd, PERF_EVENT_IOC_ENABLE, 0);
     }
-    timer_settime(clock->timer, 0, &(struct itimerspec){interval, interval}, NULL);
+    set_timer(clock, clock->kind == WT_CLOCK_PERF ? EVERY_TICK_NS : clock->meter.period);
 }
 
 void wt_clock_close(struct wt_clock *clock)
@@ -162,26 +167,47 @@ static enum wt_evidence weigh_perf_signal(struct wt_clock *clock, const siginfo_
     return in_kernel && !in_delivery ? WT_KERNEL_TIME_HERE : WT_NO_EVIDENCE;
 }
 
-static enum wt_evidence weigh_monotonic_signal(struct wt_clock *clock, const void *ucontext,
-                                               int64_t now)
+static enum wt_evidence weigh_monotonic_signal(struct wt_clock *clock, const void *ucontext)
 {
-    int64_t idle = wt_clock_now(CLOCK_MONOTONIC) - now;
-    bool left_cpu = idle - clock->idle > SHORTEST_SLEEP_NS;
-    clock->idle = idle;
+    struct rusage usage = {0};
+    getrusage(RUSAGE_THREAD, &usage);
+    bool has_slept = usage.ru_nvcsw != clock->sleeps;
+    clock->sleeps = usage.ru_nvcsw;
 
     enum wt_system_call call = wt_interrupted_system_call(ucontext);
     if (call == WT_SYSTEM_CALL_BLOCKED)
         return WT_ASLEEP_HERE;
-    return call == WT_SYSTEM_CALL_FINISHED && left_cpu ? WT_MAYBE_ASLEEP_HERE : WT_SPENT_HERE;
+    return call == WT_SYSTEM_CALL_FINISHED && has_slept ? WT_MAYBE_ASLEEP_HERE : WT_SPENT_HERE;
+}
+
+/* Setting a timer restarts its period, so it is done just after it has fired. */
+static void vary_interval(struct wt_clock *clock, const siginfo_t *info, int64_t now)
+{
+    bool from_tick = info->si_code == SI_TIMER &&
+                     (clock->kind == WT_CLOCK_PERF || clock->kind == WT_CLOCK_CPU_TIMER);
+    if (from_tick || !wt_dither_advance(&clock->dither, now))
+        return;
+    int64_t interval = wt_dither_interval(&clock->dither);
+    if (clock->kind == WT_CLOCK_PERF)
+        ioctl(clock->perf_fd, PERF_EVENT_IOC_PERIOD, &interval);
+    else
+        set_timer(clock, interval);
 }
 
 uint64_t wt_clock_charge(struct wt_clock *clock, const siginfo_t *info, const void *ucontext,
                          int64_t now)
 {
+    vary_interval(clock, info, now);
     enum wt_evidence evidence = WT_SPENT_HERE;
     if (clock->kind == WT_CLOCK_PERF)
         evidence = weigh_perf_signal(clock, info, ucontext, now);
     else if (clock->kind == WT_CLOCK_MONOTONIC)
-        evidence = weigh_monotonic_signal(clock, ucontext, now);
-    return wt_meter_charge(&clock->meter, evidence, now);
+        evidence = weigh_monotonic_signal(clock, ucontext);
+    return wt_meter_charge(&clock->meter, evidence, wt_dither_time(&clock->dither, now));
+}
+
+uint64_t wt_clock_charge_rest(struct wt_clock *clock, int64_t now)
+{
+    /* Like time in the kernel, this leaves out a last period for which no signal was due yet. */
+    return wt_meter_charge(&clock->meter, WT_KERNEL_TIME_HERE, now);
 }

@@ -3,6 +3,7 @@
 #ifndef PROFILER_SAMPLER_CLOCK_H
 #define PROFILER_SAMPLER_CLOCK_H
 
+#include "profiler/sampler/dither.h"
 #include "profiler/sampler/meter.h"
 
 #include <signal.h>
@@ -22,6 +23,7 @@ enum wt_clock_kind {
 struct wt_clock {
     enum wt_clock_kind kind;
     struct wt_meter meter;
+    struct wt_dither dither;
     timer_t timer;
 
     /* For WT_CLOCK_PERF. */
@@ -31,7 +33,7 @@ struct wt_clock {
     int64_t last_sampled_at;
 
     /* For WT_CLOCK_MONOTONIC. */
-    int64_t idle; /* wall time less CPU time, at the last signal */
+    long sleeps; /* how often the thread had slept, at the last signal */
 };
 
 /* Chooses the best clock that the options and the system allow. It does not run yet. */
@@ -53,5 +55,8 @@ bool wt_clock_sent(const struct wt_clock *clock, const siginfo_t *info);
 /* How many samples to charge to the stack that one of our signals has interrupted. */
 uint64_t wt_clock_charge(struct wt_clock *clock, const siginfo_t *info, const void *ucontext,
                          int64_t now);
+
+/* How many samples are still owed, once no more signals will come. */
+uint64_t wt_clock_charge_rest(struct wt_clock *clock, int64_t now);
 
 #endif

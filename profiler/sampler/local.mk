@@ -6,6 +6,7 @@ libwasmtrail_profiler_a_SOURCES += \
 	profiler/pprof/stream.c profiler/pprof/stream.h \
 	profiler/sampler/clock.c profiler/sampler/clock.h \
 	profiler/sampler/collector.c profiler/sampler/collector.h \
+	profiler/sampler/dither.c profiler/sampler/dither.h \
 	profiler/sampler/drain.c profiler/sampler/drain.h \
 	profiler/sampler/meter.c profiler/sampler/meter.h \
 	profiler/sampler/ring.c profiler/sampler/ring.h \

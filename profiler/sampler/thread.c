@@ -138,11 +138,10 @@ int64_t wt_sampled_thread_stop(struct wt_sampled_thread *thread)
     if (thread->signal_was_blocked)
         mask_signal(SIG_BLOCK);
 
-    struct wt_meter *meter = &thread->clock.meter;
     int64_t now = wt_clock_read(&thread->clock);
-    thread->tallies[WT_TALLY_UNATTRIBUTED] += wt_meter_charge(meter, WT_KERNEL_TIME_HERE, now);
+    thread->tallies[WT_TALLY_UNATTRIBUTED] += wt_clock_charge_rest(&thread->clock, now);
     thread->tallies[WT_TALLY_LAST_DEEP] += thread->deferred;
-    return now - meter->origin;
+    return now - thread->clock.meter.origin;
 }
 
 void wt_sampled_thread_destroy(struct wt_sampled_thread *thread)

@@ -112,8 +112,9 @@ void session_stop(struct session *session)
     }
 
     /* No time is lost or charged twice. */
-    uint64_t periods = profile->summary->sampled_nanos / (uint64_t)profile->period;
-    assert_in_range(stats->samples + 2, periods, periods + 4);
+    int64_t error =
+        (int64_t)stats->samples * profile->period - (int64_t)profile->summary->sampled_nanos;
+    assert_in_range(labs(error), 0, 2 * profile->period + WT_MILLISECOND);
 }
 
 void session_free(struct session *session)

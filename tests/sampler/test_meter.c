@@ -1,4 +1,5 @@
 /* The meter, against simulated threads whose true division of time is known. */
+#include "profiler/sampler/dither.h"
 #include "profiler/sampler/meter.h"
 
 #include "tests/sampler/cmocka.h"
@@ -129,6 +130,30 @@ static void overhead_adds_up_and_is_not_charged_again(void **state UNUSED)
     assert_int_equal(wt_meter_charge(&meter, WT_SPENT_HERE, 10000), 7);
 }
 
+/* The guest is in one function for the first half of each cycle, and in another for the rest. */
+static void a_guest_cannot_hide_between_signals(void **state UNUSED)
+{
+    enum {
+        MILLISECOND = 1000000,
+        SIGNALS = 20000
+    };
+    for (int64_t cycles = 1; cycles <= 5; cycles++) {
+        struct wt_meter meter = {.period = MILLISECOND};
+        struct wt_dither dither = {.period = MILLISECOND};
+        int64_t now = 0, first_halves = 0;
+        for (int i = 0; i < SIGNALS; i++) {
+            now += wt_dither_interval(&dither);
+            wt_dither_advance(&dither, now);
+            first_halves +=
+                (int64_t)wt_meter_charge(&meter, WT_SPENT_HERE, wt_dither_time(&dither, now)) *
+                (now * cycles % MILLISECOND < MILLISECOND / 2);
+        }
+        assert_in_range(first_halves, SIGNALS * 47 / 100, SIGNALS * 53 / 100);
+        assert_in_range(meter.charged, now - 2 * MILLISECOND, now + 2 * MILLISECOND);
+        assert_in_range(now / MILLISECOND, SIGNALS * 99 / 100, SIGNALS * 101 / 100);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -140,6 +165,7 @@ int main(void)
         cmocka_unit_test(waking_a_sleeper_costs_it_nothing),
         cmocka_unit_test(a_long_system_call_before_a_sleep_is_charged),
         cmocka_unit_test(doubtful_signals_get_only_the_time_that_is_left),
+        cmocka_unit_test(a_guest_cannot_hide_between_signals),
         cmocka_unit_test(overhead_adds_up_and_is_not_charged_again),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
