@@ -31,12 +31,10 @@ enum {
 #define WT_PPROF_LABEL_MACHINE_OFFSET "machine_offset" /* in the innermost frame's code */
 
 /* The names of KIND_NOTE functions. Each of these is a whole stack: */
-#define WT_PPROF_NOTE_HOST "[host]"       /* no wasm was on the stack */
-#define WT_PPROF_NOTE_DROPPED "[dropped]" /* the writer fell behind */
-#define WT_PPROF_NOTE_SAMPLER "[sampler]" /* our own walks of deep stacks */
-#define WT_PPROF_NOTE_UNATTRIBUTED                                \
-    "[unattributed]" /* sampling stopped before a stack was taken \
-                      */
+#define WT_PPROF_NOTE_HOST "[host]"                 /* no wasm was on the stack */
+#define WT_PPROF_NOTE_DROPPED "[dropped]"           /* the writer fell behind */
+#define WT_PPROF_NOTE_SAMPLER "[sampler]"           /* our own walks of deep stacks */
+#define WT_PPROF_NOTE_UNATTRIBUTED "[unattributed]" /* no signal had claimed it by the end */
 /* These stand where frames are missing: */
 #define WT_PPROF_NOTE_UNKNOWN "[unknown]"
 #define WT_PPROF_NOTE_OMITTED_FORMAT "[%u frames omitted]"

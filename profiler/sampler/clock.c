@@ -10,6 +10,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <linux/perf_event.h>
+#include <stdlib.h>
 #include <sys/ioctl.h>
 #include <sys/param.h>
 #include <sys/resource.h>
@@ -25,6 +26,7 @@ enum {
 
 enum {
     EVERY_TICK_NS = WT_MILLISECOND / 2,
+    TICK_DELIVERY_NS = 50000, /* at most; a virtual machine takes about 30,000 */
     /* A tick's worth of time in the kernel is hit once on average; this many, 98% of the time. */
     PATIENCE_TICKS = 4,
 };
@@ -147,19 +149,39 @@ bool wt_clock_sent(const struct wt_clock *clock, const siginfo_t *info)
     return info->si_code == POLL_IN && clock && info->si_fd == clock->perf_fd;
 }
 
-static enum wt_evidence weigh_perf_signal(struct wt_clock *clock, const siginfo_t *info,
-                                          const void *ucontext, int64_t now)
+static int64_t time_since_event_was_due(const struct wt_clock *clock, int64_t now)
 {
-    wt_registers here = wt_registers_from_context(ucontext);
-    if (info->si_code != SI_TIMER) {
-        clock->last_sampled = here;
-        clock->last_sampled_at = now;
-        return WT_ONE_PERIOD_HERE;
-    }
+    return now - clock->last_sampled_at - clock->meter.period;
+}
 
+/* The event also misses time through our own doing: it slips a little whenever its interval is
+ * set, and is lost if it is due while the kernel delivers a tick. Taken for time in a system call,
+ * that would pile up and go to the next one that a tick hits, or to none. */
+static enum wt_evidence weigh_event(struct wt_clock *clock, wt_registers here, int64_t now)
+{
+    int64_t period = clock->meter.period, late = time_since_event_was_due(clock, now);
+    if (llabs(late) < period / 2)
+        clock->missed_user_time = MAX(clock->missed_user_time + late, -period);
+    else if (late > 0 && clock->tick_met_event)
+        clock->missed_user_time += period;
+    clock->last_sampled = here;
+    clock->last_sampled_at = now;
+    clock->tick_met_event = false;
+
+    if (clock->missed_user_time < period)
+        return WT_ONE_PERIOD_HERE;
+    clock->missed_user_time -= period;
+    return WT_TWO_PERIODS_HERE;
+}
+
+static enum wt_evidence weigh_tick(struct wt_clock *clock, wt_registers here, int64_t now)
+{
     int64_t lead = read_kernel_lead();
     bool in_kernel = lead > clock->kernel_lead;
     clock->kernel_lead = lead;
+
+    if (!in_kernel && llabs(time_since_event_was_due(clock, now)) < TICK_DELIVERY_NS)
+        clock->tick_met_event = true;
     /* Delivering the event's signal is work for the kernel too, but not work that the event
      * misses. A tick that lands there follows that signal at once. */
     bool in_delivery = here.pc == clock->last_sampled.pc && here.sp == clock->last_sampled.sp &&
@@ -197,13 +219,16 @@ static void vary_interval(struct wt_clock *clock, const siginfo_t *info, int64_t
 uint64_t wt_clock_charge(struct wt_clock *clock, const siginfo_t *info, const void *ucontext,
                          int64_t now)
 {
-    vary_interval(clock, info, now);
+    int64_t dithered = wt_dither_time(&clock->dither, now);
     enum wt_evidence evidence = WT_SPENT_HERE;
-    if (clock->kind == WT_CLOCK_PERF)
-        evidence = weigh_perf_signal(clock, info, ucontext, now);
+    if (clock->kind == WT_CLOCK_PERF && info->si_code == SI_TIMER)
+        evidence = weigh_tick(clock, wt_registers_from_context(ucontext), dithered);
+    else if (clock->kind == WT_CLOCK_PERF)
+        evidence = weigh_event(clock, wt_registers_from_context(ucontext), dithered);
     else if (clock->kind == WT_CLOCK_MONOTONIC)
         evidence = weigh_monotonic_signal(clock, ucontext);
-    return wt_meter_charge(&clock->meter, evidence, wt_dither_time(&clock->dither, now));
+    vary_interval(clock, info, now);
+    return wt_meter_charge(&clock->meter, evidence, dithered);
 }
 
 uint64_t wt_clock_charge_rest(struct wt_clock *clock, int64_t now)

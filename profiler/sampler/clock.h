@@ -31,6 +31,8 @@ struct wt_clock {
     int64_t kernel_lead;       /* system time less user time, at the last tick */
     wt_registers last_sampled; /* where and when the event last fired */
     int64_t last_sampled_at;
+    bool tick_met_event; /* since then, a tick in user mode came just as the event was due */
+    int64_t missed_user_time;
 
     /* For WT_CLOCK_MONOTONIC. */
     long sleeps; /* how often the thread had slept, at the last signal */

@@ -1,5 +1,5 @@
 /* A guest that repeats itself can fall into step with a steady timer, which then sees the same part
- * of each cycle: a true 50% was reported as 30%. So the timer runs a little fast for a stretch, and
+ * of each cycle. So the timer runs a little fast for a stretch, and
  * then as much too slow. The meter is shown a time that speeds up and slows down with it.
  * This is arithmetic alone, and async-signal-safe. */
 #ifndef PROFILER_SAMPLER_DITHER_H

@@ -44,6 +44,8 @@ uint64_t wt_meter_charge(struct wt_meter *meter, enum wt_evidence evidence, int6
         return charge(meter, owed > period ? owed : first);
     case WT_ONE_PERIOD_HERE:
         return charge(meter, first);
+    case WT_TWO_PERIODS_HERE:
+        return charge(meter, MIN(owed + half, 2 * period));
     case WT_KERNEL_TIME_HERE:
         /* Leaves enough for the next sample in user mode to count. */
         return charge(meter, owed - half);

@@ -12,6 +12,8 @@ enum wt_evidence {
     WT_SPENT_HERE,
     /* One period was spent here, in user mode. Any more was spent in the kernel, elsewhere. */
     WT_ONE_PERIOD_HERE,
+    /* The same, but earlier signals have missed another period in user mode. */
+    WT_TWO_PERIODS_HERE,
     /* The thread was in the kernel here, so this is where such time goes. */
     WT_KERNEL_TIME_HERE,
     /* Nothing; but time that has waited too long for a better place may as well go here. */

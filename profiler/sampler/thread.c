@@ -15,6 +15,9 @@
 enum {
     PAUSE_PER_WALK_TIME = 20,
     PAUSE_PER_KEPT_FRAME_NS = 400,
+    /* A slower walk was held up, as by a page fault. Its pause would leave one stack to stand for
+     * a large part of the run. */
+    SLOWEST_WALK_PER_FRAME_NS = 200,
     /* Time without deep walks is saved up to this much, so a short dive is sampled in full. */
     PAUSE_CREDIT_NS = 50 * WT_MILLISECOND,
 };
@@ -25,13 +28,16 @@ static _Thread_local struct wt_sampled_thread *_Atomic current
 
 static struct sigaction host_action;
 
-static void pause_deep_walks(struct wt_sampled_thread *thread, uint32_t kept, int64_t began)
+static void pause_deep_walks(struct wt_sampled_thread *thread, const struct wt_stack *stack,
+                             int64_t began)
 {
     int64_t spent = wt_clock_read(&thread->clock) - began;
     thread->tallies[WT_TALLY_SAMPLER] += wt_meter_charge_overhead(&thread->clock.meter, spent);
+    int64_t frames = (int64_t)stack->kept + stack->omitted;
+    int64_t walk_time = MIN(spent, frames * SLOWEST_WALK_PER_FRAME_NS);
     thread->next_deep_walk =
         MAX(thread->next_deep_walk, began - PAUSE_CREDIT_NS) +
-        MAX(spent * PAUSE_PER_WALK_TIME, (int64_t)kept * PAUSE_PER_KEPT_FRAME_NS);
+        MAX(walk_time * PAUSE_PER_WALK_TIME, (int64_t)stack->kept * PAUSE_PER_KEPT_FRAME_NS);
 }
 
 static void take_sample(struct wt_sampled_thread *thread, const siginfo_t *info,
@@ -56,7 +62,7 @@ static void take_sample(struct wt_sampled_thread *thread, const siginfo_t *info,
     if (wt_stack_is_deep(stack)) {
         count += thread->deferred;
         thread->deferred = 0;
-        pause_deep_walks(thread, stack->kept, now);
+        pause_deep_walks(thread, stack, now);
     }
     stack->count = count;
     stack->time = wt_clock_now(CLOCK_MONOTONIC);

@@ -1,11 +1,13 @@
 /* Every clock must charge time to where it was spent. The guests run for set amounts of CPU time,
- * so a busy machine changes little; the margins are wide, and bench/accuracy.py has tight ones. */
+ * so a busy machine changes little; the margins are wide, and the benchmark has tight ones. */
+#include "profiler/sampler/clock.h"
 #include "profiler/support/nanoseconds.h"
 #include "tests/sampler/forbid_perf.h"
 #include "tests/sampler/harness.h"
 
 #include <fcntl.h>
 #include <string.h>
+#include <ucontext.h>
 #include <unistd.h>
 
 enum {
@@ -53,7 +55,8 @@ static void start(struct session *session, const struct clock_case *clock, unsig
 static void assert_about_a_phase(const struct session *session, const char *pattern)
 {
     int64_t time = (int64_t)samples_in(session->profile, pattern) * session->profile->period;
-    assert_in_range(time / WT_MILLISECOND, PHASE_MS * 6 / 10, PHASE_MS * 14 / 10);
+    if (time < WT_MILLISECOND * 6 / 10 * PHASE_MS || time > WT_MILLISECOND * 14 / 10 * PHASE_MS)
+        fail_msg("%s has %d ms of %d", pattern, (int)(time / WT_MILLISECOND), PHASE_MS);
 }
 
 static void user_kernel_and_host_time_are_told_apart(void **state)
@@ -106,6 +109,48 @@ static void sleeping_is_wall_time(void **state UNUSED)
     session_free(&session);
 }
 
+/* A clock at 1 kHz, to be fed made-up signals. Its first tick finds it in user mode. */
+static const struct wt_clock fake_perf_clock = {
+    .kind = WT_CLOCK_PERF,
+    .meter = {.period = WT_MILLISECOND, .patience = WT_SECOND},
+    .dither.period = WT_MILLISECOND,
+    .perf_fd = -1,
+    .kernel_lead = INT64_MAX,
+};
+
+static uint64_t fake_signal(struct wt_clock *clock, int code, int64_t nanoseconds)
+{
+    return wt_clock_charge(clock, &(siginfo_t){.si_code = code}, &(ucontext_t){0}, nanoseconds);
+}
+
+static uint64_t worth_of_event_after_tick(int64_t tick_us, int64_t event_us)
+{
+    struct wt_clock clock = fake_perf_clock;
+    assert_int_equal(fake_signal(&clock, POLL_IN, WT_MILLISECOND), 1);
+    assert_int_equal(fake_signal(&clock, SI_TIMER, tick_us * 1000), 0);
+    return fake_signal(&clock, POLL_IN, event_us * 1000);
+}
+
+static void an_event_lost_to_a_tick_is_not_kernel_time(void **state UNUSED)
+{
+    assert_int_equal(worth_of_event_after_tick(1980, 3000), 2);
+    assert_int_equal(worth_of_event_after_tick(2020, 3000), 2);
+    assert_int_equal(worth_of_event_after_tick(2020, 5000), 2); /* the rest was the kernel's */
+    assert_int_equal(worth_of_event_after_tick(1980, 2000), 1); /* it came after all */
+    assert_int_equal(worth_of_event_after_tick(1500, 3000), 1); /* a system call hid it */
+}
+
+static void an_event_that_slips_leaves_no_time_behind(void **state UNUSED)
+{
+    struct wt_clock clock = fake_perf_clock;
+    int64_t now = 0;
+    for (int i = 0; i < 10000; i++) {
+        now += wt_dither_interval(&clock.dither) + 5000;
+        assert_in_range(fake_signal(&clock, POLL_IN, now), 1, 2);
+    }
+    assert_in_range(wt_clock_charge_rest(&clock, now), 0, 1);
+}
+
 static int forbid_perf(void **state UNUSED)
 {
     /* Where filters are missing, as under qemu-user, so are perf events. */
@@ -128,6 +173,8 @@ int main(void)
                                    {.allow_monotonic_timer = true}};
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(sleeping_is_wall_time),
+        cmocka_unit_test(an_event_lost_to_a_tick_is_not_kernel_time),
+        cmocka_unit_test(an_event_that_slips_leaves_no_time_behind),
         CLOCK_TESTS(perf, NULL), /* first, since a filter cannot be lifted */
         CLOCK_TESTS(cpu_timer, forbid_perf),
         CLOCK_TESTS(monotonic, forbid_perf),
