@@ -26,7 +26,8 @@ enum {
 
 enum {
     EVERY_TICK_NS = WT_MILLISECOND / 2,
-    TICK_DELIVERY_NS = 50000, /* at most; a virtual machine takes about 30,000 */
+    TICK_DELIVERY_NS = 50000,  /* at most; a virtual machine takes about 30,000 */
+    SHORTEST_WAIT_NS = 200000, /* for a CPU */
     /* A tick's worth of time in the kernel is hit once on average; this many, 98% of the time. */
     PATIENCE_TICKS = 4,
 };
@@ -189,17 +190,36 @@ static enum wt_evidence weigh_tick(struct wt_clock *clock, wt_registers here, in
     return in_kernel && !in_delivery ? WT_KERNEL_TIME_HERE : WT_NO_EVIDENCE;
 }
 
-static enum wt_evidence weigh_monotonic_signal(struct wt_clock *clock, const void *ucontext)
+/* Whether the thread had left its CPU before the timer fired, and has only now come back. */
+static bool fired_off_cpu(struct wt_clock *clock, int64_t now)
+{
+    int64_t wall = wt_clock_now(CLOCK_MONOTONIC);
+    bool off_cpu = now < clock->cpu_time_when_due && wall - clock->due_at > SHORTEST_WAIT_NS;
+    struct itimerspec timer = {0};
+    timer_gettime(clock->timer, &timer);
+    clock->due_at = wall + wt_nanoseconds(timer.it_value);
+    clock->cpu_time_when_due = now + wt_nanoseconds(timer.it_value);
+    return off_cpu;
+}
+
+static enum wt_evidence weigh_monotonic_signal(struct wt_clock *clock, const void *ucontext,
+                                               int64_t now)
 {
     struct rusage usage = {0};
     getrusage(RUSAGE_THREAD, &usage);
     bool has_slept = usage.ru_nvcsw != clock->sleeps;
     clock->sleeps = usage.ru_nvcsw;
+    bool has_waited = fired_off_cpu(clock, now);
 
     enum wt_system_call call = wt_interrupted_system_call(ucontext);
     if (call == WT_SYSTEM_CALL_BLOCKED)
         return WT_ASLEEP_HERE;
-    return call == WT_SYSTEM_CALL_FINISHED && has_slept ? WT_MAYBE_ASLEEP_HERE : WT_SPENT_HERE;
+    if (call == WT_NO_SYSTEM_CALL)
+        return WT_SPENT_HERE;
+    if (has_slept)
+        return WT_MAYBE_ASLEEP_HERE;
+    /* The scheduler likes to take a thread off as a system call ends, however short that was. */
+    return has_waited ? WT_NO_EVIDENCE : WT_SPENT_HERE;
 }
 
 /* Setting a timer restarts its period, so it is done just after it has fired. */
@@ -226,7 +246,7 @@ uint64_t wt_clock_charge(struct wt_clock *clock, const siginfo_t *info, const vo
     else if (clock->kind == WT_CLOCK_PERF)
         evidence = weigh_event(clock, wt_registers_from_context(ucontext), dithered);
     else if (clock->kind == WT_CLOCK_MONOTONIC)
-        evidence = weigh_monotonic_signal(clock, ucontext);
+        evidence = weigh_monotonic_signal(clock, ucontext, now);
     vary_interval(clock, info, now);
     return wt_meter_charge(&clock->meter, evidence, dithered);
 }

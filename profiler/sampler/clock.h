@@ -35,7 +35,9 @@ struct wt_clock {
     int64_t missed_user_time;
 
     /* For WT_CLOCK_MONOTONIC. */
-    long sleeps; /* how often the thread had slept, at the last signal */
+    long sleeps;               /* how often the thread had slept, at the last signal */
+    int64_t due_at;            /* when the timer fires next */
+    int64_t cpu_time_when_due; /* if the thread runs until then */
 };
 
 /* Chooses the best clock that the options and the system allow. It does not run yet. */

@@ -6,6 +6,8 @@
 #include "tests/sampler/harness.h"
 
 #include <fcntl.h>
+#include <pthread.h>
+#include <stdatomic.h>
 #include <string.h>
 #include <ucontext.h>
 #include <unistd.h>
@@ -77,6 +79,36 @@ static void user_kernel_and_host_time_are_told_apart(void **state)
         assert_about_a_phase(&session, "(host)");
         session_free(&session);
     }
+}
+
+static void *spin_while(void *flag)
+{
+    while (*(atomic_bool *)flag)
+        continue;
+    return NULL;
+}
+
+/* The guest's calls of the CPU clock are where the scheduler takes it off, and where it resumes. */
+static void waiting_for_a_cpu_moves_no_time(void **state)
+{
+    static atomic_bool contending = true;
+    cpu_set_t allowed, one = {0};
+    assert_false(sched_getaffinity(0, sizeof allowed, &allowed));
+    CPU_SET(sched_getcpu(), &one);
+    assert_false(sched_setaffinity(0, sizeof one, &one));
+    pthread_t rival;
+    assert_false(pthread_create(&rival, NULL, spin_while, &contending));
+
+    struct session session;
+    start(&session, *state, 1000);
+    guest_run(&guest, "spin", 0, PHASE_MS);
+    session_stop(&session);
+    contending = false;
+    pthread_join(rival, NULL);
+    sched_setaffinity(0, sizeof allowed, &allowed);
+
+    assert_in_range(samples_in(session.profile, "*host.more"), 0, session.stats.samples / 10);
+    session_free(&session);
 }
 
 static void sleeping_is_not_cpu_time(void **state)
@@ -178,6 +210,8 @@ int main(void)
         CLOCK_TESTS(perf, NULL), /* first, since a filter cannot be lifted */
         CLOCK_TESTS(cpu_timer, forbid_perf),
         CLOCK_TESTS(monotonic, forbid_perf),
+        cmocka_unit_test_prestate_setup_teardown(waiting_for_a_cpu_moves_no_time, forbid_perf, NULL,
+                                                 &monotonic),
     };
     zeros = open("/dev/zero", O_RDONLY);
     guest_load(&guest, "guest");
