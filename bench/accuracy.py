@@ -69,9 +69,12 @@ def record(folder: Path, case: Case, perf_events: bool, hz: int) -> Outcome:
     argv: list[str | Path] = [
         *(AS_NOBODY if os.geteuid() == 0 else []),
         *([] if perf_events else [folder / "without-perf"]),
-        *(wasmtrail, "record", f"-F{hz}", f"-o{recording}", f"--dir={recording.parent}::/"),
+        wasmtrail,
+        *("record", f"-F{hz}", f"-o{recording}", f"--dir={recording.parent}::/"),
         *(["--wall"] if case.wall else []),
-        *(folder / module, *args, str(MILLISECONDS)),
+        folder / module,
+        *args,
+        str(MILLISECONDS),
     ]
     seconds = figure(run(Command(argv)).stdout, "wall" if case.wall else "cpu")
 

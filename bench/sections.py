@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from bench import binary, shapes, stacks
+from bench import accuracy, binary, shapes, stacks
 from bench.call_graph import CallGraph
 from bench.engines import LIFTOFF, RUNNERS, TURBOFAN, Engines, v8_profiler
 from bench.measure import Command, best_of, figure, peak_megabytes, run, wall_seconds
@@ -275,6 +275,11 @@ def hottest(bench: Bench) -> None:
         table.add(program.name, *(len(reference & other) for other in others))
 
 
+def sampler_accuracy(bench: Bench) -> None:
+    """the rate and the shares that record gives for guests whose true profile is known"""
+    accuracy.measure(bench.engines.build)
+
+
 SECTIONS: dict[str, Callable[[Bench], None]] = {
     "compile": compile_speed,
     "linearity": linearity,
@@ -287,4 +292,5 @@ SECTIONS: dict[str, Callable[[Bench], None]] = {
     "sampling": sampling,
     "stacks": wrong_stacks,
     "hottest": hottest,
+    "accuracy": sampler_accuracy,
 }
