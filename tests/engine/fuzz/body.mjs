@@ -61,8 +61,9 @@ class Body {
     return code;
   }
 
-  takesRisk() {
-    return this.random.chance(this.risk);
+  /** A rare production needs a `boldness` above 1 to trap at all. */
+  takesRisk(boldness = 1) {
+    return this.random.chance(this.risk * boldness);
   }
 
   // Locals

@@ -207,7 +207,10 @@ function stateMachine(b) {
     };
     const generateCase = i => {
       head.current = i;
-      return [b.sequence(3), random.chance(0.7) ? jump(b, head) : []];
+      const code = () => [b.sequence(3), random.chance(0.7) ? jump(b, head) : []];
+      // A loop may keep other locals in registers, which a jump out of it must put back.
+      const once = { types: [], isLoop: true, isSpent: true };
+      return random.chance(0.3) ? loop(EMPTY, insideLoop(b, once, 1, code)) : code();
     };
     const start = random.chance(0.7) ? [b.masked(random.pick([0, 3])), local.set(state)] : [];
     return [start, loop(EMPTY, insideLoop(b, head, 1, () => [
@@ -255,5 +258,5 @@ export const statements = [
   [4, b => withResults(b, conditional)],
   [6, b => withResults(b, countedLoop)],
   [1, b => withResults(b, switchBlock)],
-  [1, stateMachine], [4, b => jump(b)], [4, b => branchIf(b)], [2, leaveIf], [2, continueLoop],
+  [3, stateMachine], [4, b => jump(b)], [4, b => branchIf(b)], [2, leaveIf], [2, continueLoop],
 ];

@@ -45,10 +45,10 @@ function lowAddress(b) {
     () => !b.program.hasFloatAreas && random.chance(0.3) ? b.masked(0x7fff) : pointer(b));
 }
 
-/** Gives {address, offset} for an access that ends near the end of memory. */
-function edgePlace(b, size, hasOffset) {
+/** Gives {address, offset} for an access that ends `gap` bytes before the end of memory. */
+function edgePlace(b, size, hasOffset, gap) {
   const { random } = b;
-  const back = size + (b.takesRisk() ? -random.between(1, size || 1) : random.skewed(40));
+  const back = size + gap;
   const offset = hasOffset ? random.pick([0, 1, 200, PAGE - back]) : 0;
   const start = PAGE - back - offset;
   const address = random.either(
@@ -70,7 +70,8 @@ function place(b, size, hasOffset = true) {
       () => ({ address: [b.expression(i32), i32.const(2 ** 31), i32.or],
         offset: offsetFrom(HUGE) }));
   }
-  if (random.chance(0.1 + 2 * b.risk)) return edgePlace(b, size, hasOffset);
+  if (b.takesRisk()) return edgePlace(b, size, hasOffset, -1 - random.skewed(size));
+  if (random.chance(0.1)) return edgePlace(b, size, hasOffset, random.skewed(40));
   return { address: lowAddress(b), offset: offsetFrom([0, 0, 0, 1, 4, 8, 24, 127, 128]) };
 }
 
@@ -160,7 +161,8 @@ function bulk(b) {
   const most = random.chance(0.5) ? random.below(71) : random.pick([0, 1, 4, 8, 16, 32, 64, 65]);
   const length = b.takesRisk() ? i32.const(random.pick(HUGE.slice(1))) :
     random.chance(0.7) ? i32.const(most) : [b.masked(127), i32.const(most + 1), i32.rem_u];
-  const [to, from] = times(2, () => place(b, most, false).address);
+  const somewhere = () => b.takesRisk(2) ? edgePlace(b, most, false, -1) : place(b, most, false);
+  const [to, from] = times(2, () => somewhere().address);
   const byte = () => random.pick([i32.zero, i32.zero, b.constant(i32), b.expression(i32)]);
   const start = () => i32.const(SEGMENT_BYTES - most - random.below(9) + 9 * b.takesRisk());
   return random.either(

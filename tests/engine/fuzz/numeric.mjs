@@ -12,21 +12,24 @@ const byResult = accepts => new Map(numberTypes.map(type =>
 const ALL = byResult(() => true);
 const FREQUENT = byResult(({ name }) => COMMON.test(name));
 
+const dividend = (b, type) =>
+  b.takesRisk(10) ? type.const(1n << BigInt(type.bits - 1)) : b.expression(type);
+
 function divisor(b, type) {
-  if (b.takesRisk()) return b.expression(type);
+  if (b.takesRisk(10)) return b.random.pick([b.expression(type), type.const(-1)]);
   if (b.random.chance(0.5)) return type.const(randomBits(b.random, type) || 10);
   return [b.expression(type), type.const(2), type.or];
 }
 
 function truncatable(b, type) {
-  if (b.takesRisk()) return b.expression(type);
+  if (b.takesRisk(15)) return b.expression(type);
   return [b.masked(0xffffff), type.convert_i32_u, type.const(0.37), type.mul];
 }
 
 function apply(b, operator) {
   const { name, code, params } = operator;
   const [type] = params;
-  if (isDivision(operator)) return [b.expression(type), divisor(b, type), code];
+  if (isDivision(operator)) return [dividend(b, type), divisor(b, type), code];
   if (isTruncation(operator)) return [truncatable(b, type), code];
   const showsBits = name === "copysign" || name.startsWith("reinterpret");
   return [b.values(params), showsBits ? b.exact(type) : [], code];
