@@ -14,9 +14,7 @@ const TRAPS = [
   [/by zero/, "integer divide by zero"],
   [/divide result/, "integer overflow"],
   [/float unrepresentable/, "integer overflow|invalid conversion to integer"],
-  [/null function or/, "uninitialized element|indirect call type mismatch"],
-  [/null function/, "uninitialized element"],
-  [/signature mismatch/, "indirect call type mismatch"],
+  [/null function|signature mismatch/, "uninitialized element|indirect call type mismatch"],
   [/table|element segment/, "out of bounds table access|undefined element"],
 ];
 
