@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "frames/arch/fixups.h"
+#include "frames/arch/encode.h"
 
 /* Code is copied in pieces of this size, which may run over the end of what is wanted. */
 enum {
@@ -15,7 +15,7 @@ enum {
 void wt_asm_reset(wt_asm *a)
 {
     a->pos = a->start;
-    a->jumps.count = a->labels.count = a->links.count = a->distances.count = 0;
+    a->jumps.count = a->labels.count = a->links.count = a->distances.count = a->literals.count = 0;
     wt_asm_reserve(a);
     a->last_mark = a->marks;
     *a->last_mark = (wt_asm_mark){0};
@@ -29,6 +29,7 @@ void wt_asm_destroy(wt_asm *a)
     free(a->labels.items);
     free(a->links.items);
     free(a->distances.items);
+    free(a->literals.items);
 }
 
 void wt_asm_grow(wt_asm *a)
@@ -51,6 +52,33 @@ void wt_asm_grow(wt_asm *a)
         longjmp(a->bailout->jump, WT_BAIL_NO_MEMORY);
     a->marks = marks;
     a->last_mark = marks + last_mark;
+}
+
+wt_label wt_asm_add_literal(wt_asm *a, uint64_t low, uint64_t high)
+{
+    enum {
+        MAX_SEARCHED = 32
+    };
+    for (uint32_t i = a->literals.count, last = i - WT_MIN(i, MAX_SEARCHED); i-- > last;)
+        if (a->literals.items[i].low == low && a->literals.items[i].high == high)
+            return a->literals.items[i].label;
+    wt_label label = wt_asm_new_label(a);
+    *wt_vector_add(a->bailout, a->literals) = (wt_asm_literal){low, high, label};
+    return label;
+}
+
+static void emit_literals(wt_asm *a)
+{
+    wt_asm_reserve(a);
+    wt_emit_alignment(a, a->literals.items[0].label);
+    for (uint32_t i = 0; i < a->literals.count; i++) {
+        const wt_asm_literal *literal = &a->literals.items[i];
+        wt_asm_reserve(a);
+        wt_asm_bind(a, literal->label);
+        wt_store64(a->pos, literal->low);
+        wt_store64(a->pos + sizeof literal->low, literal->high);
+        a->pos += sizeof literal->low + sizeof literal->high;
+    }
 }
 
 /* One pass is enough: a jump that fits before the others shrink also fits afterwards. */
@@ -139,11 +167,14 @@ void wt_asm_flush(wt_asm *a, wt_code_batch *batch)
     batch->code.count += final_offset(a->jumps.items, wt_asm_here(a));
 }
 
-void wt_asm_end_range(wt_asm *a, wt_code_batch *batch, wt_label return_at, wt_label data_at)
+void wt_asm_end_range(wt_asm *a, wt_code_batch *batch, wt_label data_at)
 {
+    if (a->literals.count)
+        emit_literals(a);
     uint32_t origin = batch->code.count;
     wt_asm_flush(a, batch);
     wt_code_range *range = &batch->ranges.items[batch->ranges.count - 1];
-    range->return_at = origin + final_offset(a->jumps.items, a->labels.items[return_at]);
+    range->return_at = origin + final_offset(a->jumps.items, a->return_at);
+    range->popped_bytes = (uint16_t)a->popped_bytes;
     range->data_at = origin + final_offset(a->jumps.items, a->labels.items[data_at]);
 }

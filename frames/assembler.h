@@ -38,6 +38,12 @@ typedef struct wt_asm_distance {
     wt_label from, to;
 } wt_asm_distance;
 
+/* A constant that follows the range's instructions, aligned to its size. */
+typedef struct wt_asm_literal {
+    uint64_t low, high;
+    wt_label label;
+} wt_asm_literal;
+
 typedef struct wt_asm {
     uint8_t *pos, *limit, *start;
     uint32_t cpu_features; /* see arch/cpu.h */
@@ -47,6 +53,9 @@ typedef struct wt_asm {
     WT_VECTOR(wt_asm_point) labels;
     WT_VECTOR(wt_asm_link) links;
     WT_VECTOR(wt_asm_distance) distances;
+    WT_VECTOR(wt_asm_literal) literals;
+    wt_asm_point return_at;
+    uint32_t popped_bytes;
 } wt_asm;
 
 /* Encoders do not check for room. This many bytes may follow each wt_asm_reserve(). */
@@ -124,10 +133,21 @@ WT_INLINE void wt_asm_add_distance(wt_asm *a, wt_label from, wt_label to)
     a->pos += sizeof(uint32_t);
 }
 
+/* Gives the label of these 16 bytes. */
+wt_label wt_asm_add_literal(wt_asm *a, uint64_t low, uint64_t high);
+
+/* The instruction that follows is the range's return. In a range that has none, mark its end. */
+WT_INLINE void wt_asm_mark_return(wt_asm *a, uint32_t popped_bytes)
+{
+    a->return_at = wt_asm_here(a);
+    a->popped_bytes = popped_bytes;
+}
+
 /* Appends the finished code to the batch's last range. */
 void wt_asm_flush(wt_asm *a, wt_code_batch *batch);
 
-/* The same for the last code of that range, which has the return and the end of instructions. */
-void wt_asm_end_range(wt_asm *a, wt_code_batch *batch, wt_label return_at, wt_label data_at);
+/* The same for the last code of that range, which has its return, its literals, and at `data_at`
+ * the end of its instructions. */
+void wt_asm_end_range(wt_asm *a, wt_code_batch *batch, wt_label data_at);
 
 #endif

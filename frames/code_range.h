@@ -15,10 +15,11 @@
 /* Offsets count from the start of the batch or segment. A range ends where the next begins. */
 typedef struct wt_code_range {
     uint32_t begin;
-    uint32_t return_at; /* the only return instruction */
-    uint32_t data_at;   /* the end of the instructions */
-    uint8_t kind;       /* wt_code_kind */
-    uint8_t reason;     /* wt_exit_reason */
+    uint32_t return_at;    /* the only return instruction */
+    uint32_t data_at;      /* the end of the instructions */
+    uint16_t popped_bytes; /* of stack arguments, by the return */
+    uint8_t kind;          /* wt_code_kind */
+    uint8_t reason;        /* wt_exit_reason */
 } wt_code_range;
 
 /* A call or jump to another range, which is known by its index in the segment. */

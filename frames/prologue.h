@@ -11,6 +11,7 @@ typedef struct wt_frame_shape {
     uint32_t slot_bytes;
     wt_regset saved;
     uint32_t popped_bytes; /* of stack arguments: the callee pops them */
+    uint32_t call_bytes;   /* the most that its own calls put below it */
 } wt_frame_shape;
 
 /* What a checked entry does. Its caller puts the signature that it expects in WT_SIGNATURE_REG. */
@@ -28,8 +29,8 @@ enum {
 void wt_emit_function_prologue(wt_asm *a, wt_entry_check check, uint32_t overflow_range,
                                const wt_frame_shape *shape);
 
-/* Each epilogue gives the label of its return instruction. */
-wt_label wt_emit_function_epilogue(wt_asm *a, const wt_frame_shape *shape);
+/* Each epilogue marks its return instruction. */
+void wt_emit_function_epilogue(wt_asm *a, const wt_frame_shape *shape);
 
 /* Publishes the exit frame, and leaves the stack aligned for a call to the host. The first
  * WT_EXIT_SLOT_BYTES of the slots are its own. Arguments and WT_CALLEE_REG survive. */
@@ -37,7 +38,7 @@ void wt_emit_exit_prologue(wt_asm *a, wt_entry_check check, wt_exit_reason reaso
                            const wt_frame_shape *shape);
 
 /* Clears the exit frame. Returns, or calls `unwind_range` if the activation is unwinding. */
-wt_label wt_emit_exit_epilogue(wt_asm *a, uint32_t unwind_range, const wt_frame_shape *shape);
+void wt_emit_exit_epilogue(wt_asm *a, uint32_t unwind_range, const wt_frame_shape *shape);
 
 /* Ends a trap range: clears the exit frame and drops every frame up to the entry. */
 void wt_emit_unwind(wt_asm *a);
@@ -46,6 +47,6 @@ void wt_emit_unwind(wt_asm *a);
  * the host's registers, and its arguments survive. Pass the label that it gives to the epilogue,
  * which is where unwinding lands. */
 wt_label wt_emit_entry_prologue(wt_asm *a);
-wt_label wt_emit_entry_epilogue(wt_asm *a, wt_label landing);
+void wt_emit_entry_epilogue(wt_asm *a, wt_label landing);
 
 #endif

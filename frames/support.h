@@ -33,6 +33,13 @@ WT_INLINE bool wt_fits_int32(int64_t value)
     return value == (int32_t)value;
 }
 
+WT_INLINE uint32_t wt_load32(const void *from)
+{
+    uint32_t value;
+    memcpy(&value, from, sizeof value);
+    return value;
+}
+
 WT_INLINE uint64_t wt_load64(const void *from)
 {
     uint64_t value;

@@ -32,6 +32,8 @@ libwasmtrail_a_SOURCES += \
 	jit/compile/ranges.h \
 	jit/compile/scan.c \
 	jit/compile/scan.h \
+	jit/compile/shuffles.c \
+	jit/compile/shuffles.h \
 	jit/compile/stack.c \
 	jit/compile/stack.h \
 	jit/compile/stubs.c \
@@ -39,6 +41,9 @@ libwasmtrail_a_SOURCES += \
 	jit/compile/tables.c \
 	jit/compile/tables.h \
 	jit/compile/variables.c \
+	jit/compile/vector_operations.h \
+	jit/compile/vectors.c \
+	jit/compile/vectors.h \
 	jit/module/constant.c \
 	jit/module/constant.h \
 	jit/module/decode.c \
@@ -53,6 +58,7 @@ libwasmtrail_a_SOURCES += \
 	jit/module/reader.h \
 	jit/module/types.c \
 	jit/module/types.h \
+	jit/module/vector_opcodes.h \
 	jit/runtime/boxed.c \
 	jit/runtime/boxed.h \
 	jit/runtime/context.h \
@@ -76,5 +82,8 @@ libwasmtrail_a_SOURCES += \
 	jit/x64/floats.c \
 	jit/x64/floats.h \
 	jit/x64/integers.c \
-	jit/x64/registers.h
+	jit/x64/lanes.c \
+	jit/x64/registers.h \
+	jit/x64/vectors.c \
+	jit/x64/vectors.h
 endif

@@ -8,7 +8,8 @@
 
 enum {
     WT_X64_AVX = 1 << 0,
-    WT_X64_BMI = 1 << 1, /* BMI1, BMI2 and LZCNT */
+    WT_X64_BMI = 1 << 1,  /* BMI1, BMI2 and LZCNT */
+    WT_X64_AVX2 = 1 << 2, /* and FMA */
 };
 
 /* Returns false on a CPU older than the baseline. */

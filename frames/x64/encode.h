@@ -92,7 +92,7 @@ enum { X64_ROL, X64_ROR, X64_SHL = 4, X64_SHR, X64_SAR = 7 };
 enum { X64_TEST_MI, X64_NOT = 2, X64_NEG, X64_MUL, X64_IMUL, X64_DIV, X64_IDIV };
 enum { X64_CALL = 2, X64_JMP = 4, X64_PUSH = 6 };
 enum { X64_BTS = 5 };
-enum { X64_PSRL = 2, X64_PSLL = 6 };
+enum { X64_PSRL = 2, X64_PSRA = 4, X64_PSLL = 6 };
 
 /* Whole instructions of one byte. */
 enum { X64_CDQ = 0x99, X64_RET = 0xc3, X64_LEAVE = 0xc9, X64_FS_PREFIX = 0x64, X64_REX_W = 0x48 };
@@ -250,12 +250,20 @@ WT_INLINE void x64_push_immediate(wt_asm *a, int32_t value)
     x64_bytes(a, (0x68 + 2 * is_short) | (uint64_t)(uint32_t)value << 8, 5 - 3 * is_short);
 }
 
-WT_INLINE void x64_load_label(wt_asm *a, wt_reg reg, wt_label label)
+/* An operand relative to rip. Its instruction must end with it, and x64_refer_to() follow. */
+#define X64_AT_LABEL X64_OPERAND(WT_TAG_MEMORY, RBP, 0, 1)
+
+WT_INLINE void x64_refer_to(wt_asm *a, wt_label label)
 {
     wt_label next_instruction = wt_asm_new_label(a);
-    x64_op(a, X64_LEA | X64_W, reg, X64_OPERAND(WT_TAG_MEMORY, RBP, 0, 1));
     wt_asm_add_distance(a, next_instruction, label);
     wt_asm_bind(a, next_instruction);
+}
+
+WT_INLINE void x64_load_label(wt_asm *a, wt_reg reg, wt_label label)
+{
+    x64_op(a, X64_LEA | X64_W, reg, X64_AT_LABEL);
+    x64_refer_to(a, label);
 }
 
 /* Portable code uses the emitters from here on. */
@@ -271,10 +279,10 @@ WT_INLINE void wt_emit_jump(wt_asm *a, wt_label target)
     wt_emit_jump_if(a, WT_ALWAYS, target);
 }
 
-/* `head` is the loop's label, to be bound next. */
-WT_INLINE void wt_emit_loop_alignment(wt_asm *a, wt_label head)
+/* Pads to 16 bytes with NOPs. `next` is to be bound next. */
+WT_INLINE void wt_emit_alignment(wt_asm *a, wt_label next)
 {
-    wt_asm_add_jump(a, X64_ALIGN, head, X64_LOOP_ALIGNMENT - 1);
+    wt_asm_add_jump(a, X64_ALIGN, next, X64_ALIGNMENT - 1);
 }
 
 WT_INLINE void wt_emit_call_range(wt_asm *a, uint32_t range)

@@ -12,7 +12,7 @@ enum {
 
 enum {
     X64_SHORT_JUMP_BYTES = 2,
-    X64_LOOP_ALIGNMENT = 16,
+    X64_ALIGNMENT = 16,
     X64_LONGEST_NOP = 8
 };
 
@@ -28,7 +28,7 @@ WT_INLINE void x64_write_nop(uint8_t *at, unsigned size)
 WT_INLINE uint8_t wt_jump_size(const wt_asm_jump *jump, uint32_t offset, int32_t distance)
 {
     if (wt_unlikely(jump->condition == X64_ALIGN))
-        return -offset % X64_LOOP_ALIGNMENT;
+        return -offset % X64_ALIGNMENT;
     int32_t from_end = distance - (distance > 0 ? jump->reserved : X64_SHORT_JUMP_BYTES);
     unsigned size = wt_fits_int8(from_end) ? X64_SHORT_JUMP_BYTES : jump->reserved;
     return from_end == 0 ? 0 : size;

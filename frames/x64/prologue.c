@@ -53,7 +53,7 @@ static void begin_frame(wt_asm *a, wt_entry_check check)
     patch_site(a);
 }
 
-static wt_label end_frame(wt_asm *a, bool sp_is_fp, uint32_t popped_bytes)
+static void end_frame(wt_asm *a, bool sp_is_fp, uint32_t popped_bytes)
 {
     uint32_t site = wt_asm_offset(a);
     patch_site(a);
@@ -63,12 +63,11 @@ static wt_label end_frame(wt_asm *a, bool sp_is_fp, uint32_t popped_bytes)
         x64_byte(a, X64_LEAVE);
     assert(wt_asm_offset(a) - site == WT_EPILOGUE_SITE_BEFORE_RETURN);
     (void)site;
-    wt_label return_at = wt_asm_label_here(a);
+    wt_asm_mark_return(a, popped_bytes);
     if (popped_bytes)
         x64_bytes(a, 0xc2 | popped_bytes << 8, 3); /* ret imm16 */
     else
         x64_byte(a, X64_RET);
-    return return_at;
 }
 
 /* All that lies between the frame record and the pushed registers. */
@@ -112,20 +111,21 @@ void wt_emit_function_prologue(wt_asm *a, wt_entry_check check, uint32_t overflo
     begin_frame(a, check);
     if (overflow_range != WT_NO_STACK_CHECK) {
         wt_reg lowest = RSP;
-        if (shape->slot_bytes > WT_UNCHECKED_FRAME_BYTES)
-            x64_op(a, X64_LEA | X64_W, lowest = RAX, wt_stack_slot(-(int32_t)shape->slot_bytes));
+        uint32_t bytes = shape->slot_bytes + shape->call_bytes;
+        if (bytes > WT_UNCHECKED_FRAME_BYTES)
+            x64_op(a, X64_LEA | X64_W, lowest = RAX, wt_stack_slot(-(int32_t)bytes));
         thread_op(a, X64_CMP << 3 | 3, lowest, &wt_this_thread.stack_limit);
         jump_to_range_if(a, WT_BELOW, overflow_range, WT_FRAME_BUILT_AT);
     }
     save_registers(a, shape);
 }
 
-wt_label wt_emit_function_epilogue(wt_asm *a, const wt_frame_shape *shape)
+void wt_emit_function_epilogue(wt_asm *a, const wt_frame_shape *shape)
 {
     for (wt_regset left = shape->saved & WT_INT_REGS; left; left ^= WT_REG_BIT(wt_last_reg(left)))
         x64_pop(a, wt_last_reg(left));
     move_vectors(a, X64_MOVUPS_RM, shape);
-    return end_frame(a, fixed_bytes(shape) == 0, shape->popped_bytes);
+    end_frame(a, fixed_bytes(shape) == 0, shape->popped_bytes);
 }
 
 void wt_emit_exit_prologue(wt_asm *a, wt_entry_check check, wt_exit_reason reason,
@@ -151,7 +151,7 @@ static void clear_exit(wt_asm *a)
     x64_store_immediate(a, false, ACTIVATION_FIELD(R11, exit_reason), WT_EXIT_NONE);
 }
 
-wt_label wt_emit_exit_epilogue(wt_asm *a, uint32_t unwind_range, const wt_frame_shape *shape)
+void wt_emit_exit_epilogue(wt_asm *a, uint32_t unwind_range, const wt_frame_shape *shape)
 {
     wt_label unwind = wt_asm_new_label(a);
     clear_exit(a);
@@ -159,10 +159,9 @@ wt_label wt_emit_exit_epilogue(wt_asm *a, uint32_t unwind_range, const wt_frame_
     x64_op(a, X64_GROUP_ALU8, X64_CMP, ACTIVATION_FIELD(R11, unwinding));
     x64_byte(a, false);
     wt_emit_jump_if(a, WT_NOT_EQUAL, unwind);
-    wt_label return_at = end_frame(a, false, shape->popped_bytes);
+    end_frame(a, false, shape->popped_bytes);
     wt_asm_bind(a, unwind);
     wt_emit_call_range(a, unwind_range);
-    return return_at;
 }
 
 /* The stack is whole up to the jump, and after it the pc is in the entry, where the iterators
@@ -187,12 +186,12 @@ wt_label wt_emit_entry_prologue(wt_asm *a)
     return landing;
 }
 
-wt_label wt_emit_entry_epilogue(wt_asm *a, wt_label landing)
+void wt_emit_entry_epilogue(wt_asm *a, wt_label landing)
 {
     wt_asm_bind(a, landing);
     load_activation(a, R11);
     x64_load(a, true, RBP, ACTIVATION_FIELD(R11, entry_fp));
     x64_store_immediate(a, true, ACTIVATION_FIELD(R11, entry_fp), 0);
     reload_registers(a, &entry_shape);
-    return end_frame(a, false, 0);
+    end_frame(a, false, 0);
 }

@@ -39,6 +39,7 @@ enum {
     WT_I64 = 0x7e,
     WT_F32 = 0x7d,
     WT_F64 = 0x7c,
+    WT_V128 = 0x7b,
     WT_FUNCREF = 0x70,
     WT_EXTERNREF = 0x6f,
 };
@@ -57,6 +58,7 @@ typedef struct wt_value {
         int64_t i64;
         float f32;
         double f64;
+        uint8_t v128[16]; /* as in memory: lane 0 first, little-endian */
         void *ref; /* a wt_function of the same store, or any host pointer; NULL is ref.null */
     };
 } wt_value;

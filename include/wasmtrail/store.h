@@ -30,7 +30,7 @@ typedef void wt_native(void);
 
 /* Both give a meaning to the import `module`.`field`, replacing any earlier one. The strings are
  * copied. `signature` has a letter for each parameter, a colon, and one for each result, as in
- * "iI:f": i is i32, I i64, f f32, F f64, r funcref and e externref. */
+ * "iI:f": i is i32, I i64, f f32, F f64, v v128, r funcref and e externref. */
 WT_MUST_USE wt_error *wt_store_define_callback(wt_store *store, const char *module,
                                                const char *field, const char *signature,
                                                wt_callback *callback, void *data);

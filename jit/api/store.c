@@ -85,7 +85,8 @@ static wt_error *define_function(wt_store *store, const char *module, const char
     if (meaning.is_fast && !wt_has_fast_exit(meaning.type)) {
         wt_type_release(&store->engine->types, meaning.type);
         return wt_error_new(WT_ERROR_ARGUMENT,
-                            "%s.%s: a native function has at most %d parameters and one result",
+                            "%s.%s: a native function has at most %d parameters and one result, "
+                            "none of them a v128",
                             module, field, WT_MAX_FAST_PARAMS);
     }
     return define(store, &store->host_functions, module, field, meaning);
@@ -170,8 +171,8 @@ bool wt_instance_global(const wt_instance *instance, wt_name name, wt_value *val
 {
     const wt_export *export = find_export(instance, name, WT_EXTERN_GLOBAL);
     if (export)
-        *value = (wt_value){.type = instance->module->globals.items[export->index].type,
-                            .i64 = (int64_t)*wt_instance_global_at(instance, export->index)};
+        *value = wt_value_at(instance->module->globals.items[export->index].type,
+                             wt_instance_global_at(instance, export->index));
     return export != NULL;
 }
 

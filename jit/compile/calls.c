@@ -28,14 +28,16 @@ WT_INLINE void pass_arguments(wt_compiler *c, const wt_func_type *type, wt_moves
     }
     wt_moves_emit(moves, a);
     c->calls_out = true;
+    c->call_bytes = WT_MAX(c->call_bytes, type->arg_bytes + type->result_bytes);
 }
 
 WT_INLINE void take_results(wt_compiler *c, const wt_func_type *type)
 {
     const wt_signature *signature = &type->signature;
     for (uint32_t i = 1; i < signature->result_count; i++) {
+        wt_type result = signature->results[i - 1];
         wt_asm_reserve(&c->code);
-        wt_emit_pop_result(&c->code, wt_spill_slot(c, wt_stack_height(c) + i - 1));
+        wt_emit_pop_result(&c->code, result, wt_spill_slot(c, result, wt_stack_height(c) + i - 1));
     }
     if (wt_exposed_homes(c))
         wt_homes_restore(c, wt_exposed_homes(c));
@@ -59,8 +61,6 @@ void wt_call_helper(wt_compiler *c, wt_helper helper, const uint32_t *immediates
     call_range(c, c->module->engine->helper_types[helper], wt_helper_range(helper));
 }
 
-#define CALLEE_FIELD(field) wt_address(WT_CALLEE_REG, offsetof(wt_function, field))
-
 /* Calls the wt_function in WT_CALLEE_REG. It nearly always shares our instance, as a host function
  * that we import does too, and then no register has to change. */
 static void call_function(wt_compiler *c, const wt_func_type *type)
@@ -71,16 +71,16 @@ static void call_function(wt_compiler *c, const wt_func_type *type)
     wt_label next = wt_asm_new_label(a);
     wt_label foreign = wt_defer(c, (wt_deferred){.kind = WT_DEFER_FOREIGN_CALL, .next = next});
     wt_emit_load(a, WT_I32, WT_SIGNATURE_REG, wt_immediate((int32_t)type->id));
-    wt_emit_jump_if(
-        a,
-        wt_emit_compare(a, WT_NOT_EQUAL, true, wt_register(WT_CONTEXT_REG), CALLEE_FIELD(context)),
-        foreign);
-    wt_emit_call_pointer(a, CALLEE_FIELD(checked_entry));
+    wt_emit_jump_if(a,
+                    wt_emit_compare(a, WT_NOT_EQUAL, true, wt_register(WT_CONTEXT_REG),
+                                    WT_CALLEE_FIELD(context)),
+                    foreign);
+    wt_emit_call_pointer(a, WT_CALLEE_FIELD(checked_entry));
     wt_asm_bind(a, next);
     take_results(c, type);
 }
 
-static void switch_instance(wt_asm *a, wt_operand context)
+void wt_emit_switch_instance(wt_asm *a, wt_operand context)
 {
     wt_emit_load(a, WT_I64, WT_CONTEXT_REG, context);
     wt_emit_load(a, WT_I64, WT_MEMORY_REG, wt_context_field(offsetof(wt_context, memory.base)));
@@ -90,9 +90,9 @@ void wt_emit_foreign_call(wt_compiler *c)
 {
     wt_asm *a = &c->code;
     wt_emit_store(a, WT_I64, c->context_slot, wt_register(WT_CONTEXT_REG));
-    switch_instance(a, CALLEE_FIELD(context));
-    wt_emit_call_pointer(a, CALLEE_FIELD(checked_entry));
-    switch_instance(a, c->context_slot);
+    wt_emit_switch_instance(a, WT_CALLEE_FIELD(context));
+    wt_emit_call_pointer(a, WT_CALLEE_FIELD(checked_entry));
+    wt_emit_switch_instance(a, c->context_slot);
 }
 
 static void call_import(wt_compiler *c, const wt_func_type *type, uint32_t index)

@@ -10,4 +10,9 @@ void wt_call_helper(wt_compiler *c, wt_helper helper, const uint32_t *immediates
 /* The deferred path of a call whose callee is another instance's. */
 void wt_emit_foreign_call(wt_compiler *c);
 
+#define WT_CALLEE_FIELD(field) wt_address(WT_CALLEE_REG, offsetof(wt_function, field))
+
+/* Loads the registers that stand for an instance. */
+void wt_emit_switch_instance(wt_asm *a, wt_operand context);
+
 #endif

@@ -35,8 +35,8 @@ typedef uint16_t wt_local_id;
 
 typedef struct wt_stack_value {
     wt_operand where;
+    wt_regset held; /* the tags of this value and of the unsettled ones below it */
     wt_type type;
-    wt_regset held;    /* the tags of this value and of the unsettled ones below it */
     wt_local_id local; /* whose value it is, if it came from local.get and has not moved */
 } wt_stack_value;
 
@@ -101,8 +101,8 @@ typedef struct wt_compiler {
     /* The operand stack. `values.items[0]` is a sentinel, and `values.count` is unused. */
     wt_stack_value *top, *settled;
     WT_VECTOR(wt_stack_value) values;
-    WT_VECTOR(wt_operand) spill_slots; /* by position on the stack */
-    wt_condition flags;                /* that the top value stands for, or WT_NEVER */
+    WT_VECTOR(wt_operand) spill_slots[2]; /* for scalars and vectors, by position on the stack */
+    wt_condition flags;                   /* that the top value stands for, or WT_NEVER */
     /* Which operand of the coming i32.add is still to be shifted left by `scale`. */
     enum {
         WT_NOT_SCALED,
@@ -135,6 +135,7 @@ typedef struct wt_compiler {
     bool checks_bounds;
     bool calls_out;
     uint32_t slot_bytes;
+    uint32_t call_bytes; /* the most that a call puts on the stack */
     wt_regset saved;
     wt_operand context_slot; /* or 0 */
 
@@ -194,7 +195,7 @@ WT_INLINE uint32_t wt_current_source(const wt_compiler *c)
 
 WT_INLINE wt_operand wt_new_slot(wt_compiler *c, wt_type type)
 {
-    uint32_t size = wt_type_is_wide(type) ? 8 : 4;
+    uint32_t size = wt_type_bytes(type);
     c->slot_bytes = (uint32_t)wt_align_up(c->slot_bytes + size, size);
     return wt_frame_slot(-(int32_t)c->slot_bytes);
 }

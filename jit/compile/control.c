@@ -50,8 +50,8 @@ static void move_to_merge(wt_compiler *c, type_list list, uint32_t base)
         wt_asm_reserve(&c->code);
         if (i + 1 == list.count)
             wt_emit_load_keeping_flags(&c->code, type, wt_result_reg(type), values[i].where);
-        else if (values[i].where != wt_spill_slot(c, base + i))
-            wt_emit_store(&c->code, type, wt_spill_slot(c, base + i), values[i].where);
+        else if (values[i].where != wt_spill_slot(c, type, base + i))
+            wt_emit_store(&c->code, type, wt_spill_slot(c, type, base + i), values[i].where);
     }
 }
 
@@ -60,7 +60,7 @@ void wt_push_merged(wt_compiler *c, const wt_type *types, uint32_t count)
     if (wt_unlikely(count > 1)) {
         wt_stack_reserve(c, count);
         for (uint32_t i = 0; i + 1 < count; i++)
-            wt_push(c, types[i], wt_spill_slot(c, wt_stack_height(c)));
+            wt_push(c, types[i], wt_spill_slot(c, types[i], wt_stack_height(c)));
     }
     if (count)
         wt_push_reg(c, types[count - 1], wt_result_reg(types[count - 1]));
@@ -81,9 +81,9 @@ WT_INLINE void resume_merged(wt_compiler *c, const wt_control *control, type_lis
 }
 
 #define ONE_RESULT(type) [WT_I32 - (type)] = {.results = (const wt_type[]){type}, .result_count = 1}
-static const wt_signature one_result[] = {ONE_RESULT(WT_I32),     ONE_RESULT(WT_I64),
-                                          ONE_RESULT(WT_F32),     ONE_RESULT(WT_F64),
-                                          ONE_RESULT(WT_FUNCREF), ONE_RESULT(WT_EXTERNREF)};
+static const wt_signature one_result[] = {
+    ONE_RESULT(WT_I32),  ONE_RESULT(WT_I64),     ONE_RESULT(WT_F32),      ONE_RESULT(WT_F64),
+    ONE_RESULT(WT_V128), ONE_RESULT(WT_FUNCREF), ONE_RESULT(WT_EXTERNREF)};
 static const wt_signature no_result;
 
 WT_INLINE const wt_signature *read_block_signature(wt_compiler *c)
@@ -155,7 +155,7 @@ static void begin_loop(wt_compiler *c)
         wt_homes_enter(c, control->region);
     wt_forget_copies(c);
     if (is_tight)
-        wt_emit_loop_alignment(&c->code, control->label);
+        wt_emit_alignment(&c->code, control->label);
     wt_asm_bind(&c->code, control->label);
 }
 

@@ -19,9 +19,11 @@ void wt_compiler_init(wt_compiler *c, const wt_module *module)
 void wt_compiler_destroy(wt_compiler *c)
 {
     void *const arrays[] = {
-        c->values.items,     c->spill_slots.items, c->locals.items,     c->controls.items,
-        c->local_runs.items, c->used_locals.items, c->candidates.items, c->regions.items,
-        c->deferred.items,   c->tables.items,      c->table_pads.items, c->table_targets.items,
+        c->values.items,        c->spill_slots[0].items, c->spill_slots[1].items,
+        c->locals.items,        c->controls.items,       c->local_runs.items,
+        c->used_locals.items,   c->candidates.items,     c->regions.items,
+        c->deferred.items,      c->tables.items,         c->table_pads.items,
+        c->table_targets.items,
     };
     for (size_t i = 0; i < WT_COUNT(arrays); i++)
         free(arrays[i]);
@@ -59,9 +61,8 @@ static void return_stack_results(wt_compiler *c)
 {
     const wt_signature *signature = &c->type->signature;
     for (uint32_t i = 0; c->is_reachable && i + 1 < signature->result_count; i++) {
-        int32_t offset = WT_RECORD_BYTES + (int32_t)wt_stack_result_offset(c->type, i);
         wt_asm_reserve(&c->code);
-        wt_emit_store(&c->code, signature->results[i], wt_frame_slot(offset),
+        wt_emit_store(&c->code, signature->results[i], wt_incoming_arg(c->type->result_places[i]),
                       c->values.items[1 + i].where);
     }
 }
@@ -97,7 +98,7 @@ static void emit_jump_table(wt_compiler *c, const wt_jump_table *table)
 
 static wt_frame_shape frame_shape(const wt_compiler *c)
 {
-    return (wt_frame_shape){c->slot_bytes, c->saved, c->type->arg_bytes};
+    return (wt_frame_shape){c->slot_bytes, c->saved, c->type->arg_bytes, c->call_bytes};
 }
 
 static void emit_prologue(wt_compiler *c, uint32_t source)
@@ -120,7 +121,8 @@ void wt_compile_function(wt_compiler *c, uint32_t index, wt_code_batch *batch)
     c->in.end = c->in.file + function->end;
     c->type = function->type;
     c->calls_out = false;
-    c->slot_bytes = c->saved = 0;
+    c->slot_bytes = c->call_bytes = 0;
+    c->saved = 0;
     c->context_slot = 0;
     c->deferred.count = c->tables.count = c->table_targets.count = 0;
     wt_asm_reset(&c->code);
@@ -133,7 +135,7 @@ void wt_compile_function(wt_compiler *c, uint32_t index, wt_code_batch *batch)
     return_stack_results(c);
     wt_frame_shape shape = frame_shape(c);
     wt_asm_reserve(&c->code);
-    wt_label return_at = wt_emit_function_epilogue(&c->code, &shape);
+    wt_emit_function_epilogue(&c->code, &shape);
     for (uint32_t i = 0; i < c->deferred.count; i++)
         emit_deferred(c, &c->deferred.items[i]);
     wt_label data_at = wt_asm_label_here(&c->code);
@@ -144,5 +146,5 @@ void wt_compile_function(wt_compiler *c, uint32_t index, wt_code_batch *batch)
     emit_prologue(c, function->body);
     wt_code_batch_begin_range(&c->failure.bailout, batch, WT_CODE_FUNCTION, WT_EXIT_NONE);
     wt_asm_flush(&c->prologue, batch);
-    wt_asm_end_range(&c->code, batch, return_at, data_at);
+    wt_asm_end_range(&c->code, batch, data_at);
 }

@@ -1,6 +1,7 @@
 /* Loads, stores and the other instructions on linear memory. */
 #include "jit/compile/calls.h"
 #include "jit/compile/stack.h"
+#include "jit/compile/vectors.h"
 #include "jit/module/limits.h"
 
 enum {
@@ -61,6 +62,40 @@ WT_INLINE void store(wt_compiler *c, wt_type type, unsigned size)
     wt_emit_store_part(&c->code, type, size, wt_emit_heap_address(&c->code, index, offset), value);
 }
 
+/* The address is good for the next emitter, and nothing that spills a vector spoils it. */
+static wt_operand pop_address(wt_compiler *c, uint64_t offset, unsigned size)
+{
+    wt_operand index = wt_not_in_memory(c, wt_pop(c, WT_I32), 0);
+    check_bounds(c, index, offset + size);
+    return wt_emit_heap_address(&c->code, index, offset);
+}
+
+static void load_spread(wt_compiler *c, wt_lanes lanes, wt_vector_op op, unsigned size)
+{
+    uint64_t offset = read_offset(c, size);
+    wt_push_vector(c, (wt_vector_instruction){op, lanes, .x = pop_address(c, offset, size)});
+}
+
+static wt_vector_instruction read_lane_access(wt_compiler *c, wt_lanes lanes)
+{
+    uint64_t offset = read_offset(c, wt_lane_bytes(lanes));
+    wt_vector_instruction v = {WT_V_REPLACE_LANE, lanes, .lane = wt_read_lane(c, lanes)};
+    v.x = wt_in_register(c, wt_pop(c, WT_V128), 0);
+    v.y = pop_address(c, offset, wt_lane_bytes(lanes));
+    return v;
+}
+
+static void load_lane(wt_compiler *c, wt_lanes lanes)
+{
+    wt_push_vector(c, read_lane_access(c, lanes));
+}
+
+static void store_lane(wt_compiler *c, wt_lanes lanes)
+{
+    wt_vector_instruction v = read_lane_access(c, lanes);
+    wt_emit_extract_lane(&c->code, lanes, WT_UNSIGNED, v.y, wt_operand_tag(v.x), v.lane);
+}
+
 static void memory_size(wt_compiler *c)
 {
     read_memory_index(c);
@@ -100,6 +135,7 @@ static void data_drop(wt_compiler *c)
 
 /* A short run of bytes as a few equal chunks, of which the last may overlap the one before. */
 typedef struct chunks {
+    wt_type type;
     unsigned total, size, count;
     wt_reg regs[MAX_CHUNKS];
 } chunks;
@@ -113,6 +149,9 @@ static chunks plan_chunks(wt_operand length)
         return plan;
     while (plan.size > plan.total)
         plan.size /= 2;
+    plan.type = plan.size == sizeof(float)    ? WT_F32
+                : plan.size == sizeof(double) ? WT_F64
+                                              : WT_V128;
     plan.count = (plan.total + plan.size - 1) / plan.size;
     return plan;
 }
@@ -127,7 +166,8 @@ static void store_chunks(wt_compiler *c, const chunks *plan, wt_operand index)
 {
     check_bounds(c, index, plan->total);
     for (unsigned i = plan->count; i--;)
-        wt_emit_store_chunk(&c->code, plan->size, chunk_address(c, plan, index, i), plan->regs[i]);
+        wt_emit_store(&c->code, plan->type, chunk_address(c, plan, index, i),
+                      wt_register(plan->regs[i]));
 }
 
 static void memory_copy(wt_compiler *c)
@@ -146,9 +186,9 @@ static void memory_copy(wt_compiler *c)
     check_bounds(c, from, plan.total);
     wt_regset taken = 0;
     for (unsigned i = 0; i < plan.count; i++) {
-        plan.regs[i] = wt_take_temp(c, WT_F64, taken);
+        plan.regs[i] = wt_take_temp(c, plan.type, taken);
         taken |= WT_REG_BIT(plan.regs[i]);
-        wt_emit_load_chunk(&c->code, plan.size, plan.regs[i], chunk_address(c, &plan, from, i));
+        wt_emit_load(&c->code, plan.type, plan.regs[i], chunk_address(c, &plan, from, i));
     }
     store_chunks(c, &plan, to);
 }
@@ -164,10 +204,11 @@ static void memory_fill(wt_compiler *c)
     }
 
     wt_operand to = wt_not_in_memory(c, wt_drop(c, 3), 0);
-    wt_emit_clear_chunk(&c->code, WT_FLOAT_SCRATCH_REG);
+    wt_emit_load(&c->code, WT_V128, WT_FLOAT_SCRATCH_REG, wt_immediate(0));
     for (unsigned i = 0; i < plan.count; i++)
         plan.regs[i] = WT_FLOAT_SCRATCH_REG;
     store_chunks(c, &plan, to);
 }
 
 WT_MEMORY_OPCODES(WT_DEFINE_HANDLER)
+WT_VECTOR_MEMORY_OPCODES(WT_DEFINE_HANDLER)

@@ -5,7 +5,8 @@
 #ifndef WT_JIT_COMPILE_OPERATIONS_H
 #define WT_JIT_COMPILE_OPERATIONS_H
 
-#include "frames/support.h"
+#include "frames/arch/operand.h"
+#include "frames/assembler.h"
 
 typedef enum wt_signedness {
     WT_UNSIGNED,
@@ -57,5 +58,38 @@ typedef enum wt_unary_op {
     WT_SATURATE_S,
     WT_SATURATE_U,
 } wt_unary_op;
+
+typedef struct wt_division {
+    wt_binary_op op; /* WT_DIV or WT_REM */
+    wt_signedness sign;
+    bool wide;
+    wt_label by_zero;
+    wt_label overflow; /* only for a signed WT_DIV */
+} wt_division;
+
+WT_INLINE void wt_swap(wt_operand *left, wt_operand *right, bool wanted)
+{
+    wt_operand difference = (*left ^ *right) & -(wt_operand)wanted;
+    *left ^= difference;
+    *right ^= difference;
+}
+
+/* The condition for the same operands the other way round. */
+WT_INLINE wt_condition wt_mirror(wt_condition condition)
+{
+    static const uint8_t mirrored[] = {
+        [WT_EQUAL] = WT_EQUAL,
+        [WT_NOT_EQUAL] = WT_NOT_EQUAL,
+        [WT_BELOW] = WT_ABOVE,
+        [WT_ABOVE] = WT_BELOW,
+        [WT_BELOW_EQUAL] = WT_ABOVE_EQUAL,
+        [WT_ABOVE_EQUAL] = WT_BELOW_EQUAL,
+        [WT_LESS] = WT_GREATER,
+        [WT_GREATER] = WT_LESS,
+        [WT_LESS_EQUAL] = WT_GREATER_EQUAL,
+        [WT_GREATER_EQUAL] = WT_LESS_EQUAL,
+    };
+    return mirrored[condition];
+}
 
 #endif

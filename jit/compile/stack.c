@@ -23,7 +23,7 @@ void wt_stack_reset(wt_compiler *c)
 {
     make_room(c, 1, 1, MADE_UP_VALUES);
     c->values.items[0] = (wt_stack_value){0};
-    c->spill_slots.count = 0;
+    c->spill_slots[0].count = c->spill_slots[1].count = 0;
     c->flags = WT_NEVER;
 }
 
@@ -63,7 +63,7 @@ wt_stack_value *wt_peek(wt_compiler *c, const wt_type *types, uint32_t count)
     return values;
 }
 
-static wt_stack_value *pop_checked(wt_compiler *c, const wt_type *types, uint32_t count)
+wt_stack_value *wt_pop_checked(wt_compiler *c, const wt_type *types, uint32_t count)
 {
     wt_stack_value *values = wt_peek(c, types, count);
     for (uint32_t i = 0; i < count; i++)
@@ -73,29 +73,30 @@ static wt_stack_value *pop_checked(wt_compiler *c, const wt_type *types, uint32_
 
 wt_stack_value *wt_pop_slowly(wt_compiler *c, wt_type type)
 {
-    return pop_checked(c, &type, 1);
+    return wt_pop_checked(c, &type, 1);
 }
 
 wt_stack_value *wt_pop_two_slowly(wt_compiler *c, wt_type lower, wt_type upper)
 {
-    return pop_checked(c, (wt_type[]){lower, upper}, 2);
+    return wt_pop_checked(c, (wt_type[]){lower, upper}, 2);
 }
 
-wt_operand wt_spill_slot(wt_compiler *c, uint32_t position)
+wt_operand wt_spill_slot(wt_compiler *c, wt_type type, uint32_t position)
 {
+    bool is_vector = type == WT_V128;
     /* Position 0 is the sentinel's. */
-    while (c->spill_slots.count < position) {
-        wt_operand slot = wt_new_slot(c, WT_I64);
-        *wt_add_to(c, spill_slots) = slot;
+    while (c->spill_slots[is_vector].count < position) {
+        wt_operand slot = wt_new_slot(c, is_vector ? WT_V128 : WT_I64);
+        *wt_add_to(c, spill_slots[is_vector]) = slot;
     }
-    return c->spill_slots.items[position - 1];
+    return c->spill_slots[is_vector].items[position - 1];
 }
 
 static void spill(wt_compiler *c, wt_stack_value *value)
 {
     if (wt_is_immediate(value->where))
         return;
-    wt_operand slot = wt_spill_slot(c, (uint32_t)(value - c->values.items));
+    wt_operand slot = wt_spill_slot(c, value->type, (uint32_t)(value - c->values.items));
     if (value->where != slot) {
         wt_asm_reserve(&c->code);
         wt_emit_store(&c->code, value->type, slot, value->where);

@@ -31,7 +31,7 @@ void wt_stack_reserve(wt_compiler *c, uint32_t count);
 WT_INLINE void wt_push_local(wt_compiler *c, wt_type type, wt_operand where, wt_local_id local)
 {
     wt_stack_value *top = c->top;
-    *top = (wt_stack_value){where, type, top[-1].held | wt_operand_bit(where), local};
+    *top = (wt_stack_value){where, top[-1].held | wt_operand_bit(where), type, local};
     c->top = top + 1;
 }
 
@@ -57,6 +57,9 @@ WT_INLINE wt_stack_value *wt_drop(wt_compiler *c, uint32_t count)
     return c->top;
 }
 
+/* Gives the lowest. */
+wt_stack_value *wt_pop_checked(wt_compiler *c, const wt_type *types, uint32_t count);
+
 WT_COLD wt_stack_value *wt_pop_slowly(wt_compiler *c, wt_type type);
 WT_COLD wt_stack_value *wt_pop_two_slowly(wt_compiler *c, wt_type lower, wt_type upper);
 
@@ -76,7 +79,7 @@ WT_INLINE wt_stack_value *wt_pop_two(wt_compiler *c, wt_type lower, wt_type uppe
     return c->top = top - 2;
 }
 
-wt_operand wt_spill_slot(wt_compiler *c, uint32_t position);
+wt_operand wt_spill_slot(wt_compiler *c, wt_type type, uint32_t position);
 
 /* Nothing that spills changes the flags, but it may use the scratch registers. */
 void wt_spill_all(wt_compiler *c);

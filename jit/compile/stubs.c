@@ -2,6 +2,7 @@
 
 #include "jit/api/engine.h"
 #include "jit/arch/emit.h"
+#include "jit/compile/calls.h"
 #include "jit/compile/moves.h"
 #include "jit/runtime/boxed.h"
 
@@ -21,6 +22,11 @@ static void begin(wt_asm *a, wt_code_batch *batch, wt_code_kind kind, wt_exit_re
 {
     wt_asm_reset(a);
     wt_code_batch_begin_range(a->bailout, batch, kind, reason);
+}
+
+static void end(wt_asm *a, wt_code_batch *batch)
+{
+    wt_asm_end_range(a, batch, wt_asm_label_here(a));
 }
 
 static void call_address(wt_asm *a, wt_native *function)
@@ -45,10 +51,9 @@ static wt_frame_shape begin_exit(wt_asm *a, wt_code_batch *batch, wt_exit_reason
 static void end_exit(wt_asm *a, wt_code_batch *batch, const wt_frame_shape *shape)
 {
     /* A memory without guard pages may have moved. */
-    wt_emit_load(a, WT_I64, WT_MEMORY_REG,
-                 wt_address(WT_CONTEXT_REG, offsetof(wt_context, memory.base)));
-    wt_label return_at = wt_emit_exit_epilogue(a, wt_trap_range(WT_TRAP_UNWIND), shape);
-    wt_asm_end_range(a, batch, return_at, wt_asm_label_here(a));
+    wt_emit_load(a, WT_I64, WT_MEMORY_REG, wt_context_field(offsetof(wt_context, memory.base)));
+    wt_emit_exit_epilogue(a, wt_trap_range(WT_TRAP_UNWIND), shape);
+    end(a, batch);
 }
 
 /* Passes `first` and then the wasm arguments, by the host's convention. */
@@ -104,10 +109,15 @@ static void compile_fast_exit(wt_asm *a, wt_code_batch *batch, const wt_func_typ
     end_exit(a, batch, &shape);
 }
 
+static int32_t image_offset(wt_reg reg)
+{
+    return (int32_t)(reg * sizeof(wt_bits));
+}
+
 static wt_operand image_slot(wt_reg reg)
 {
-    int32_t image = -(int32_t)(WT_EXIT_SLOT_BYTES + sizeof(wt_register_image));
-    return wt_frame_slot(image + (int32_t)(reg * sizeof(uint64_t)));
+    return wt_frame_slot(image_offset(reg) -
+                         (int32_t)(WT_EXIT_SLOT_BYTES + sizeof(wt_register_image)));
 }
 
 static void compile_slow_exit(wt_asm *a, wt_code_batch *batch, const wt_func_type *type)
@@ -139,16 +149,79 @@ static void compile_trap(wt_asm *a, wt_code_batch *batch, wt_trap trap)
     wt_emit_load(a, WT_I32, host_arg_reg(0), wt_immediate(trap));
     call_address(a, (wt_native *)wt_handle_trap);
     wt_emit_unwind(a);
-    wt_label end = wt_asm_label_here(a);
-    wt_asm_end_range(a, batch, end, end);
+    wt_asm_mark_return(a, 0);
+    end(a, batch);
+}
+
+/* Pushes what lies from `begin` to `end`, or pops it to there. Destroys both registers. */
+static void move_stack_values(wt_asm *a, bool pushes, wt_reg begin, wt_reg end)
+{
+    const wt_type unit = WT_STACK_UNIT_BYTES == sizeof(uint64_t) ? WT_I64 : WT_V128;
+    wt_reg at = pushes ? end : begin;
+    wt_label next = wt_asm_new_label(a);
+    wt_label test = wt_asm_new_label(a);
+    wt_emit_jump(a, test);
+    wt_asm_bind(a, next);
+    if (pushes)
+        wt_emit_push_argument(a, unit, wt_address(at, -WT_STACK_UNIT_BYTES));
+    else
+        wt_emit_pop_result(a, unit, wt_address(at, 0));
+    wt_emit_int_binary(a, pushes ? WT_SUB : WT_ADD, true, at, wt_register(at),
+                       wt_immediate(WT_STACK_UNIT_BYTES));
+    wt_asm_bind(a, test);
+    wt_emit_jump_if(a, wt_emit_compare(a, WT_NOT_EQUAL, true, wt_register(begin), wt_register(end)),
+                    next);
+}
+
+static wt_reg keep_host_arg(wt_asm *a, wt_regset *free, unsigned index)
+{
+    wt_reg reg = wt_first_reg(*free);
+    *free &= *free - 1;
+    wt_emit_load(a, WT_I64, reg, wt_register(host_arg_reg(index)));
+    return reg;
+}
+
+static void compile_entry(wt_asm *a, wt_code_batch *batch)
+{
+    enum {
+        FUNCTION,
+        REGISTERS,
+        ARGUMENTS,
+        RESULTS,
+        END,
+        SIGNATURE
+    }; /* of a wt_entry */
+    begin(a, batch, WT_CODE_ENTRY, WT_EXIT_NONE);
+    wt_label landing = wt_emit_entry_prologue(a);
+    wt_regset free = WT_SAVED_REGS & WT_HOST_SAVED_REGS;
+    wt_reg image = keep_host_arg(a, &free, REGISTERS);
+    wt_reg results = keep_host_arg(a, &free, RESULTS);
+    wt_reg end_of_results = keep_host_arg(a, &free, END);
+    move_stack_values(a, true, host_arg_reg(ARGUMENTS), host_arg_reg(END));
+    wt_emit_load(a, WT_I64, WT_CALLEE_REG, wt_register(host_arg_reg(FUNCTION)));
+    wt_emit_load(a, WT_I32, WT_SIGNATURE_REG, wt_register(host_arg_reg(SIGNATURE)));
+    for (int bank = 0; bank < 2; bank++) {
+        for (unsigned i = 0; i < wt_wasm_convention.reg_counts[bank]; i++) {
+            wt_reg reg = wt_wasm_convention.regs[bank][i];
+            wt_emit_load(a, bank ? WT_V128 : WT_I64, reg, wt_address(image, image_offset(reg)));
+        }
+    }
+    wt_emit_switch_instance(a, WT_CALLEE_FIELD(context));
+    wt_emit_call_pointer(a, WT_CALLEE_FIELD(checked_entry));
+
+    for (int bank = 0; bank < 2; bank++) {
+        wt_type type = bank ? WT_V128 : WT_I64;
+        wt_reg reg = wt_result_reg(type);
+        wt_emit_store(a, type, wt_address(image, image_offset(reg)), wt_register(reg));
+    }
+    move_stack_values(a, false, results, end_of_results);
+    wt_emit_entry_epilogue(a, landing);
+    end(a, batch);
 }
 
 void wt_compile_stubs(wt_asm *a, const wt_module *module, wt_code_batch *batch)
 {
-    begin(a, batch, WT_CODE_ENTRY, WT_EXIT_NONE);
-    wt_label return_at = wt_emit_entry(a);
-    wt_asm_end_range(a, batch, return_at, wt_asm_label_here(a));
-
+    compile_entry(a, batch);
     for (int trap = 0; trap < WT_TRAP_COUNT; trap++)
         compile_trap(a, batch, trap);
     for (int i = 0; i < WT_HELPER_COUNT; i++)

@@ -63,7 +63,7 @@ static void global_get(wt_compiler *c)
 {
     uint32_t index = wt_read_index(&c->in, c->module->globals.count, "global");
     const wt_global_decl *global = &c->module->globals.items[index];
-    if (global->is_known) {
+    if (global->is_known && global->type != WT_V128) {
         bool wide = wt_type_is_wide(global->type);
         wt_push_constant(c, global->type, wide ? (int64_t)global->value : (int32_t)global->value);
         return;

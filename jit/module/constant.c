@@ -8,19 +8,19 @@ typedef struct evaluator {
     uint32_t depth;
     struct {
         wt_type type;
-        uint64_t bits;
+        wt_bits bits;
     } stack[WT_MAX_CONSTANT_OPERANDS];
 } evaluator;
 
-static void push(evaluator *e, wt_type type, uint64_t bits)
+static void push(evaluator *e, wt_type type, wt_bits bits)
 {
     if (e->depth == WT_MAX_CONSTANT_OPERANDS)
         wt_refuse_size(e->in, "operands in a constant expression", WT_MAX_CONSTANT_OPERANDS);
     e->stack[e->depth].type = type;
-    e->stack[e->depth++].bits = wt_type_is_wide(type) ? bits : (uint32_t)bits;
+    e->stack[e->depth++].bits = wt_bits_for(type, &bits);
 }
 
-static uint64_t pop(evaluator *e, wt_type type)
+static wt_bits pop(evaluator *e, wt_type type)
 {
     if (e->depth == 0 || e->stack[e->depth - 1].type != type)
         wt_reject(e->in, "type mismatch: expected %s in a constant expression", wt_type_name(type));
@@ -43,8 +43,8 @@ static uint64_t refer_to_function(const wt_reader *in, const wt_module *module, 
     return scope->function(scope->self, index);
 }
 
-uint64_t wt_read_constant(wt_reader *in, const wt_module *module, wt_type type,
-                          const wt_constant_scope *scope)
+wt_bits wt_read_constant(wt_reader *in, const wt_module *module, wt_type type,
+                         const wt_constant_scope *scope)
 {
     evaluator e;
     e.in = in;
@@ -56,6 +56,12 @@ uint64_t wt_read_constant(wt_reader *in, const wt_module *module, wt_type type,
         case WT_OP_I32_CONST ... WT_OP_F64_CONST:
             push(&e, wt_constant_type(next.opcode), (uint64_t)next.literal);
             break;
+        case WT_OP_V128_CONST: {
+            wt_bits bits;
+            memcpy(&bits, next.list, sizeof bits);
+            push(&e, WT_V128, bits);
+            break;
+        }
         case WT_OP_I32_ADD ... WT_OP_I32_MUL:
             calculate(&e, WT_I32, next.opcode - WT_OP_I32_ADD);
             break;

@@ -7,14 +7,13 @@
 
 /* Supplies what only an instance knows. */
 typedef struct wt_constant_scope {
-    uint64_t (*global)(void *self, uint32_t index);
+    wt_bits (*global)(void *self, uint32_t index);
     uint64_t (*function)(void *self, uint32_t index);
     void *self;
 } wt_constant_scope;
 
-/* Gives the value's bits, zero-extended. */
-uint64_t wt_read_constant(wt_reader *in, const wt_module *module, wt_type type,
-                          const wt_constant_scope *scope);
+wt_bits wt_read_constant(wt_reader *in, const wt_module *module, wt_type type,
+                         const wt_constant_scope *scope);
 
 /* One item of an element segment. */
 uint64_t wt_read_element(wt_reader *in, const wt_module *module, const wt_segment_decl *segment,

@@ -18,7 +18,7 @@ typedef struct decoder {
 
 #define add(d, list) wt_vector_add(&(d)->failure.bailout, (d)->module->list)
 
-static uint64_t note_global(void *self, uint32_t index)
+static wt_bits note_global(void *self, uint32_t index)
 {
     decoder *d = self;
     d->needs_instance |= !d->module->globals.items[index].is_known;

@@ -9,15 +9,10 @@ WT_FAILS static void refuse_opcode(const wt_reader *in, uint8_t byte)
         uint8_t first, last;
         wt_feature feature;
     } proposals[] = {
-        {0x06, 0x0a, WT_FEATURE_EXCEPTIONS},
-        {0x12, 0x13, WT_FEATURE_TAIL_CALLS},
-        {0x14, 0x15, WT_FEATURE_TYPED_REFERENCES},
-        {0x18, 0x19, WT_FEATURE_EXCEPTIONS},
-        {0x1f, 0x1f, WT_FEATURE_EXCEPTIONS},
-        {0xd3, 0xd3, WT_FEATURE_GC},
-        {0xd4, 0xd6, WT_FEATURE_TYPED_REFERENCES},
-        {0xfb, 0xfb, WT_FEATURE_GC},
-        {0xfd, 0xfd, WT_FEATURE_SIMD},
+        {0x06, 0x0a, WT_FEATURE_EXCEPTIONS},       {0x12, 0x13, WT_FEATURE_TAIL_CALLS},
+        {0x14, 0x15, WT_FEATURE_TYPED_REFERENCES}, {0x18, 0x19, WT_FEATURE_EXCEPTIONS},
+        {0x1f, 0x1f, WT_FEATURE_EXCEPTIONS},       {0xd3, 0xd3, WT_FEATURE_GC},
+        {0xd4, 0xd6, WT_FEATURE_TYPED_REFERENCES}, {0xfb, 0xfb, WT_FEATURE_GC},
         {0xfe, 0xfe, WT_FEATURE_THREADS},
     };
     for (size_t i = 0; i < WT_COUNT(proposals); i++)
@@ -31,12 +26,14 @@ wt_opcode wt_read_opcode(wt_reader *in)
     uint8_t byte = wt_read_byte(in);
     if (wt_opcodes[byte].text)
         return byte;
-    if (byte != WT_PREFIX_BYTE)
+    if (byte != WT_PREFIX_BYTE && byte != WT_VECTOR_PREFIX_BYTE)
         refuse_opcode(in, byte);
     uint32_t number = wt_read_u32(in);
-    if (number >= WT_OPCODE_COUNT - WT_PREFIXED)
+    uint32_t first = byte == WT_PREFIX_BYTE ? WT_PREFIXED : WT_VECTOR_PREFIXED;
+    uint32_t end = byte == WT_PREFIX_BYTE ? WT_VECTOR_PREFIXED : WT_OPCODE_COUNT;
+    if (number >= end - first || !wt_opcodes[first + number].text)
         wt_reject(in, "illegal opcode 0x%02x %u", byte, number);
-    return WT_PREFIXED + number;
+    return first + number;
 }
 
 wt_block_type wt_read_block_type(wt_reader *in)
@@ -81,7 +78,15 @@ wt_instruction wt_read_instruction(wt_reader *in)
         instruction.type = wt_read_heap_type(in);
         break;
     case WT_IMM_MEMARG:
+    case WT_IMM_MEMARG_LANE:
         instruction.memarg = wt_read_memarg(in);
+        instruction.lane = immediates == WT_IMM_MEMARG_LANE ? wt_read_byte(in) : 0;
+        break;
+    case WT_IMM_LANE:
+        instruction.lane = wt_read_byte(in);
+        break;
+    case WT_IMM_V128:
+        instruction.list = wt_read_bytes(in, instruction.length = WT_V128_BYTES);
         break;
     case WT_IMM_INTEGER:
     case WT_IMM_F32:

@@ -22,7 +22,8 @@ WT_INLINE wt_type wt_constant_type(wt_opcode opcode)
 }
 
 enum {
-    WT_EMPTY_BLOCK_TYPE = 0x40
+    WT_EMPTY_BLOCK_TYPE = 0x40,
+    WT_V128_BYTES = 16
 };
 
 /* A type index, or else a single result, which is WT_EMPTY_BLOCK_TYPE for none. */
@@ -55,6 +56,7 @@ WT_INLINE wt_memarg wt_read_memarg(wt_reader *in)
 
 typedef struct wt_instruction {
     wt_opcode opcode;
+    uint8_t lane;
     union {
         uint32_t indices[2];
         int64_t literal;
@@ -62,7 +64,7 @@ typedef struct wt_instruction {
         wt_block_type block;
         wt_memarg memarg;
         struct {
-            const uint8_t *list; /* of labels, with the default, or of types */
+            const uint8_t *list; /* of labels, with the default, of types, or of bytes */
             uint32_t length;
         };
     };

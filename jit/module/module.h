@@ -54,7 +54,7 @@ typedef struct wt_global_decl {
     bool is_mutable;
     bool is_known; /* it is `value` in every instance, always */
     uint32_t initializer;
-    uint64_t value;
+    wt_bits value;
 } wt_global_decl;
 
 typedef enum wt_segment_mode {

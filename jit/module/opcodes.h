@@ -3,14 +3,19 @@
  *     X(name, code, text, immediates, handler, the handler's arguments...)
  *
  * and each group is compiled by the file of its name in jit/compile. An instruction after the
- * 0xfc prefix has the code WT_PREFIXED plus its number. */
+ * 0xfc prefix has the code WT_PREFIXED plus its number. For the 0xfd prefix see vector_opcodes.h.
+ */
 #ifndef WT_JIT_MODULE_OPCODES_H
 #define WT_JIT_MODULE_OPCODES_H
 
+#include "jit/module/vector_opcodes.h"
+
 enum {
     WT_PREFIX_BYTE = 0xfc,
+    WT_VECTOR_PREFIX_BYTE = 0xfd,
     WT_PREFIXED = 0x100,
-    WT_OPCODE_COUNT = WT_PREFIXED + 18
+    WT_VECTOR_PREFIXED = WT_PREFIXED + 18,
+    WT_OPCODE_COUNT = WT_VECTOR_PREFIXED + 0x114
 };
 
 typedef enum wt_immediates {
@@ -22,9 +27,12 @@ typedef enum wt_immediates {
     WT_IMM_BLOCK_TYPE,
     WT_IMM_HEAP_TYPE,
     WT_IMM_MEMARG,
+    WT_IMM_MEMARG_LANE,
+    WT_IMM_LANE,
     WT_IMM_INTEGER,
     WT_IMM_F32,
     WT_IMM_F64,
+    WT_IMM_V128,
     WT_IMM_LABELS,
     WT_IMM_TYPES,
 } wt_immediates;
@@ -194,7 +202,8 @@ typedef enum wt_immediates {
 
 #define WT_OPCODES(X) \
     WT_CONTROL_OPCODES(X) WT_CALL_OPCODES(X) WT_VARIABLE_OPCODES(X) \
-    WT_TABLE_OPCODES(X) WT_MEMORY_OPCODES(X) WT_NUMERIC_OPCODES(X)
+    WT_TABLE_OPCODES(X) WT_MEMORY_OPCODES(X) WT_NUMERIC_OPCODES(X) \
+    WT_VECTOR_OPCODES(X) WT_VECTOR_MEMORY_OPCODES(X)
 /* clang-format on */
 
 #define WT_AS_ENUM(name, code, ...) WT_OP_##name = (code),

@@ -36,7 +36,8 @@ static void print_literal(output *out, const wt_instruction *instruction)
 
 static void print_immediates(output *out, const wt_instruction *instruction, wt_reader in)
 {
-    switch (wt_opcodes[instruction->opcode].immediates) {
+    wt_immediates immediates = wt_opcodes[instruction->opcode].immediates;
+    switch (immediates) {
     case WT_IMM_UNKNOWN:
     case WT_IMM_NONE:
         break;
@@ -64,8 +65,17 @@ static void print_immediates(output *out, const wt_instruction *instruction, wt_
         print(out, " %s", instruction->type == WT_FUNCREF ? "func" : "extern");
         break;
     case WT_IMM_MEMARG:
-        if (instruction->memarg.offset)
+    case WT_IMM_MEMARG_LANE:
+    case WT_IMM_LANE:
+        if (immediates != WT_IMM_LANE && instruction->memarg.offset)
             print(out, " offset=%" PRIu64, instruction->memarg.offset);
+        if (immediates != WT_IMM_MEMARG)
+            print(out, " %u", instruction->lane);
+        break;
+    case WT_IMM_V128:
+        print(out, "%s", instruction->opcode == WT_OP_V128_CONST ? " i8x16" : "");
+        for (uint32_t i = 0; i < instruction->length; i++)
+            print(out, " %u", instruction->list[i]);
         break;
     case WT_IMM_INTEGER:
     case WT_IMM_F32:

@@ -58,7 +58,6 @@ void wt_refuse_feature(const wt_reader *in, wt_feature feature)
     static const struct {
         const char *name, *verb;
     } features[] = {
-        [WT_FEATURE_SIMD] = {"SIMD", "is"},
         [WT_FEATURE_THREADS] = {"threads", "are"},
         [WT_FEATURE_EXCEPTIONS] = {"exception handling", "is"},
         [WT_FEATURE_TAIL_CALLS] = {"tail calls", "are"},
@@ -210,13 +209,8 @@ wt_type wt_read_ref_type(wt_reader *in)
 
 wt_type wt_read_value_type(wt_reader *in)
 {
-    enum {
-        V128 = 0x7b
-    };
     uint8_t byte = wt_read_byte(in);
-    if (byte >= WT_F64 && byte <= WT_I32)
+    if (byte >= WT_V128 && byte <= WT_I32)
         return byte;
-    if (byte == V128)
-        wt_refuse_feature(in, WT_FEATURE_SIMD);
     return finish_ref_type(in, byte, "value");
 }

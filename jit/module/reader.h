@@ -31,7 +31,6 @@ typedef struct wt_reader {
 } wt_reader;
 
 typedef enum wt_feature {
-    WT_FEATURE_SIMD,
     WT_FEATURE_THREADS,
     WT_FEATURE_EXCEPTIONS,
     WT_FEATURE_TAIL_CALLS,
@@ -85,8 +84,8 @@ WT_INLINE uint64_t wt_read_short_number(wt_reader *in, unsigned bits, bool is_si
 {
     const uint8_t *pos = in->pos;
     int64_t two_bytes = (int8_t)pos[0] >> 7;
-    int64_t last = (int8_t)pos[-two_bytes];
-    if (wt_unlikely(last < 0 || pos - two_bytes >= in->end))
+    int64_t last = pos[-two_bytes];
+    if (wt_unlikely(last >= 0x80 || pos - two_bytes >= in->end))
         return wt_read_leb(in, bits, is_signed);
     in->pos = pos - two_bytes + 1;
     if (is_signed)
@@ -112,7 +111,7 @@ WT_INLINE uint32_t wt_read_index(wt_reader *in, uint32_t count, const char *what
 WT_INLINE int64_t wt_read_literal(wt_reader *in, wt_type type)
 {
     if (type == WT_F32)
-        return (int32_t)wt_load64(wt_read_bytes(in, sizeof(float)));
+        return (int32_t)wt_load32(wt_read_bytes(in, sizeof(float)));
     if (type == WT_F64)
         return (int64_t)wt_load64(wt_read_bytes(in, sizeof(double)));
     return (int64_t)wt_read_short_number(in, type == WT_I32 ? 32 : 64, true);

@@ -13,8 +13,13 @@ static const struct {
     char letter;
     const char *name;
 } value_types[] = {
-    {WT_I32, 'i', "i32"}, {WT_I64, 'I', "i64"},         {WT_F32, 'f', "f32"},
-    {WT_F64, 'F', "f64"}, {WT_FUNCREF, 'r', "funcref"}, {WT_EXTERNREF, 'e', "externref"},
+    {WT_I32, 'i', "i32"},
+    {WT_I64, 'I', "i64"},
+    {WT_F32, 'f', "f32"},
+    {WT_F64, 'F', "f64"},
+    {WT_V128, 'v', "v128"},
+    {WT_FUNCREF, 'r', "funcref"},
+    {WT_EXTERNREF, 'e', "externref"},
 };
 
 const char *wt_type_name(wt_type type)
@@ -46,22 +51,14 @@ static wt_func_type *new_type(const wt_signature *signature)
     uint32_t params = signature->param_count;
     uint32_t results = signature->result_count;
     wt_func_type *type =
-        malloc(sizeof *type + (params + results) * sizeof(wt_type) + params * sizeof(wt_arg_place));
+        malloc(sizeof *type + (params + results) * (sizeof(wt_type) + sizeof(wt_arg_place)));
     if (!type)
         return NULL;
     wt_type *lists = (wt_type *)(type + 1);
-    wt_arg_place *places = (wt_arg_place *)(lists + params + results);
-    wt_arg_cursor cursor = {0};
-    for (uint32_t i = 0; i < params; i++) {
-        lists[i] = signature->params[i];
-        places[i] = wt_next_arg_place(&wt_wasm_convention, &cursor, lists[i]);
-    }
-    for (uint32_t i = 0; i < results; i++)
-        lists[params + i] = signature->results[i];
-    *type = (wt_func_type){.signature = {lists, lists + params, params, results},
-                           .places = places,
-                           .arg_bytes = cursor.stack_bytes,
-                           .result_bytes = results ? (results - 1) * WT_STACK_VALUE_BYTES : 0};
+    for (uint32_t i = 0; i < params + results; i++)
+        lists[i] = i < params ? signature->params[i] : signature->results[i - params];
+    *type = (wt_func_type){.signature = {lists, lists + params, params, results}};
+    wt_place_values(type, (wt_arg_place *)(lists + params + results));
     return type;
 }
 

@@ -8,14 +8,15 @@
 
 /* Only argument and result registers matter. */
 typedef struct wt_register_image {
-    uint64_t values[WT_REG_COUNT];
+    wt_bits values[WT_REG_COUNT];
 } wt_register_image;
 
-/* A module's entry. `stack` holds the stack arguments and then room for the stack results. */
-typedef void wt_entry(const wt_function *function, wt_register_image *registers, uint64_t *stack,
-                      size_t stack_words, uint32_t signature);
+/* A module's entry. The stack arguments lie from `arguments` to `results`, and there is room for
+ * the stack results from there to `end`. */
+typedef void wt_entry(const wt_function *function, wt_register_image *registers, uint8_t *arguments,
+                      uint8_t *results, uint8_t *end, uint32_t signature);
 
 /* What the slow exit of an import calls. */
-void wt_call_callback(wt_function *function, wt_register_image *registers, uint64_t *stack);
+void wt_call_callback(wt_function *function, wt_register_image *registers, uint8_t *stack);
 
 #endif

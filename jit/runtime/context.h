@@ -22,8 +22,8 @@ WT_INLINE void wt_views_update(wt_view *views, void *base, uint64_t size)
     }
 }
 
-/* After the tables come a word for each global, and one for each imported function. An imported
- * global's word is the address of the exporter's; a function's is its wt_function. */
+/* After the tables come a wt_bits for each global, and a pointer to each imported wt_function. An
+ * imported global holds the address of the exporter's. */
 typedef struct wt_context {
     wt_view memory;
     wt_instance *instance;
@@ -37,12 +37,13 @@ WT_INLINE int32_t wt_context_table_offset(uint32_t index)
 
 WT_INLINE int32_t wt_context_global_offset(const wt_module *module, uint32_t index)
 {
-    return wt_context_table_offset(module->tables.count) + (int32_t)(index * sizeof(uint64_t));
+    return wt_context_table_offset(module->tables.count) + (int32_t)(index * sizeof(wt_bits));
 }
 
 WT_INLINE int32_t wt_context_import_offset(const wt_module *module, uint32_t index)
 {
-    return wt_context_global_offset(module, module->globals.count + index);
+    return wt_context_global_offset(module, module->globals.count) +
+           (int32_t)(index * sizeof(void *));
 }
 
 WT_INLINE void *wt_context_at(wt_context *context, int32_t offset)

@@ -24,11 +24,11 @@ wt_function *wt_instance_function_at(wt_instance *instance, uint32_t index)
     return function;
 }
 
-uint64_t *wt_instance_global_at(const wt_instance *instance, uint32_t index)
+wt_bits *wt_instance_global_at(const wt_instance *instance, uint32_t index)
 {
     const wt_module *module = instance->module;
     void *word = wt_context_at(instance->context, wt_context_global_offset(module, index));
-    return index < module->imported[WT_EXTERN_GLOBAL] ? *(uint64_t **)word : word;
+    return index < module->imported[WT_EXTERN_GLOBAL] ? *(wt_bits **)word : word;
 }
 
 bool wt_instance_copy_data(wt_instance *instance, uint32_t segment, uint32_t to, uint32_t from,
@@ -115,7 +115,7 @@ static wt_error *create_storage(wt_instance *instance)
                           !module->engine->explicit_bounds_checks);
 }
 
-static uint64_t global_value(void *instance, uint32_t index)
+static wt_bits global_value(void *instance, uint32_t index)
 {
     return *wt_instance_global_at(instance, index);
 }
@@ -125,7 +125,7 @@ static uint64_t function_reference(void *instance, uint32_t index)
     return (uintptr_t)wt_instance_function_at(instance, index);
 }
 
-static uint64_t evaluate(wt_instance *instance, uint32_t expression, wt_type type)
+static wt_bits evaluate(wt_instance *instance, uint32_t expression, wt_type type)
 {
     wt_constant_scope scope = {global_value, function_reference, instance};
     wt_reader in = wt_module_reader(instance->module, expression, NULL);

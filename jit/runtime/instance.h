@@ -52,7 +52,7 @@ WT_MUST_USE wt_error *wt_link_imports(const wt_store *store, wt_instance *instan
 void wt_instance_free(wt_instance *instance);
 
 wt_function *wt_instance_function_at(wt_instance *instance, uint32_t index);
-uint64_t *wt_instance_global_at(const wt_instance *instance, uint32_t index);
+wt_bits *wt_instance_global_at(const wt_instance *instance, uint32_t index);
 
 /* memory.init, table.init and elem.drop. The first two return false if out of bounds. */
 bool wt_instance_copy_data(wt_instance *instance, uint32_t segment, uint32_t to, uint32_t from,

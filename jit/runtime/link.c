@@ -113,7 +113,7 @@ static wt_error *link_global(wt_instance *instance, const wt_import *import,
                         wanted->is_mutable ? "a mutable" : "an immutable",
                         wt_type_name(wanted->type));
     int32_t offset = wt_context_global_offset(instance->module, import->index);
-    *(uint64_t **)wt_context_at(instance->context, offset) = wt_instance_global_at(exporter, index);
+    *(wt_bits **)wt_context_at(instance->context, offset) = wt_instance_global_at(exporter, index);
     return NULL;
 }
 

@@ -13,11 +13,12 @@
 /* The prefix for one value of a float type. */
 WT_INLINE unsigned x64_scalar(wt_type type)
 {
-    return type == WT_F32 ? X64_F3 : X64_F2;
+    return type == WT_F32 ? X64_F3 : type == WT_F64 ? X64_F2 : 0;
 }
 
 void wt_emit_constant(wt_asm *a, wt_type type, wt_reg to, int64_t bits);
 void wt_emit_load_float(wt_asm *a, wt_type type, wt_reg to, wt_operand from);
+void wt_emit_store_float(wt_asm *a, wt_type type, wt_operand to, wt_operand from);
 
 WT_INLINE void x64_load_immediate(wt_asm *a, bool wide, wt_reg to, wt_operand from)
 {
@@ -58,11 +59,11 @@ WT_INLINE void wt_emit_store_part(wt_asm *a, wt_type type, unsigned size, wt_ope
                                   wt_operand from)
 {
     unsigned width = size == 2 ? X64_66 : x64_width(size == 8);
-    if (wt_is_immediate(from)) {
+    if (wt_type_is_float(type)) {
+        wt_emit_store_float(a, type, to, from);
+    } else if (wt_is_immediate(from)) {
         x64_op(a, size == 1 ? X64_MOV_MI8 : X64_MOV_MI | width, 0, to);
         x64_bytes(a, from, WT_MIN(size, 4));
-    } else if (wt_type_is_float(type)) {
-        x64_op(a, X64_MOVUPS_MR | x64_scalar(type), wt_operand_tag(from), to);
     } else {
         x64_op(a, size == 1 ? X64_MOV_MR8 : X64_MOV_MR | width, wt_operand_tag(from), to);
     }
@@ -72,13 +73,13 @@ WT_INLINE void wt_emit_store_part(wt_asm *a, wt_type type, unsigned size, wt_ope
 WT_INLINE void wt_emit_store(wt_asm *a, wt_type type, wt_operand to, wt_operand from)
 {
     bool wide = wt_type_is_wide(type);
-    if (wt_is_immediate(from)) {
+    if (wt_unlikely(wt_type_is_float(type))) {
+        wt_emit_store_float(a, type, to, from);
+    } else if (wt_is_immediate(from)) {
         x64_store_immediate(a, wide, to, wt_immediate_value(from));
     } else if (wt_unlikely(wt_is_memory(from))) {
         x64_load(a, wide, WT_SCRATCH_REG, from);
         x64_store(a, wide, to, WT_SCRATCH_REG);
-    } else if (wt_unlikely(wt_type_is_float(type))) {
-        x64_op(a, X64_MOVUPS_MR | x64_scalar(type), wt_operand_tag(from), to);
     } else {
         x64_store(a, wide, to, wt_operand_tag(from));
     }
@@ -90,7 +91,7 @@ WT_INLINE void wt_emit_load_part(wt_asm *a, wt_type type, unsigned size, wt_sign
 {
     unsigned signed_width = x64_width(type == WT_I64);
     if (wt_type_is_float(type))
-        x64_op(a, X64_MOVUPS_RM | x64_scalar(type), to, from);
+        x64_op(a, X64_MOVUPS_RM | (size == 4 ? X64_F3 : size == 8 ? X64_F2 : 0), to, from);
     else if (size == 1)
         x64_op(a, sign == WT_SIGNED ? X64_MOVSX8 | signed_width : X64_MOVZX8, to, from);
     else if (size == 2)
@@ -104,11 +105,6 @@ WT_INLINE void wt_emit_zero_extend(wt_asm *a, wt_reg to, wt_operand from)
 {
     x64_load(a, false, to, from);
 }
-
-/* Moves 4, 8 or 16 bytes between memory and a float register. */
-void wt_emit_load_chunk(wt_asm *a, unsigned size, wt_reg to, wt_operand from);
-void wt_emit_store_chunk(wt_asm *a, unsigned size, wt_operand to, wt_reg from);
-void wt_emit_clear_chunk(wt_asm *a, wt_reg reg);
 
 /* Addresses. One that needs the scratch register must be used by the very next emitter. */
 
@@ -141,13 +137,6 @@ WT_INLINE void wt_emit_address_of(wt_asm *a, wt_reg to, wt_operand memory)
 }
 
 /* Integer arithmetic */
-
-WT_INLINE void x64_swap(wt_operand *left, wt_operand *right, bool wanted)
-{
-    wt_operand difference = (*left ^ *right) & -(wt_operand)wanted;
-    *left ^= difference;
-    *right ^= difference;
-}
 
 WT_INLINE x64_alu x64_alu_for(wt_binary_op op)
 {
@@ -183,7 +172,7 @@ WT_INLINE void wt_emit_int_binary(wt_asm *a, wt_binary_op op, bool wide, wt_reg 
                                   wt_operand right)
 {
     if (wt_commutes(op))
-        x64_swap(&left, &right, wt_is_immediate(left) | (wt_operand_tag(right) == to));
+        wt_swap(&left, &right, wt_is_immediate(left) | (wt_operand_tag(right) == to));
     if (wt_is_immediate(right)) {
         x64_binary_immediate(a, op, wide, to, left, wt_immediate_value(right));
     } else if (op == WT_ADD && wt_operand_tag(left) != to && wt_is_register(left) &&
@@ -253,14 +242,6 @@ void wt_emit_shift(wt_asm *a, wt_binary_op op, bool wide, wt_reg to, wt_operand 
 /* For division, and for the high half of a product. */
 #define WT_DIVIDE_CLOBBERS (WT_REG_BIT(RAX) | WT_REG_BIT(RDX))
 
-typedef struct wt_division {
-    wt_binary_op op; /* WT_DIV or WT_REM */
-    wt_signedness sign;
-    bool wide;
-    wt_label by_zero;
-    wt_label overflow; /* only for a signed WT_DIV */
-} wt_division;
-
 void wt_emit_divide(wt_asm *a, const wt_division *division, wt_reg to, wt_operand left,
                     wt_operand right);
 
@@ -270,23 +251,6 @@ void wt_emit_divide(wt_asm *a, const wt_division *division, wt_reg to, wt_operan
 void wt_emit_multiply_high(wt_asm *a, wt_signedness sign, wt_operand value, uint64_t factor);
 
 /* Conditions. Each comparison gives the condition that then holds if the answer is yes. */
-
-WT_INLINE wt_condition x64_mirror(wt_condition condition)
-{
-    static const uint8_t mirrored[] = {
-        [WT_EQUAL] = WT_EQUAL,
-        [WT_NOT_EQUAL] = WT_NOT_EQUAL,
-        [WT_BELOW] = WT_ABOVE,
-        [WT_ABOVE] = WT_BELOW,
-        [WT_BELOW_EQUAL] = WT_ABOVE_EQUAL,
-        [WT_ABOVE_EQUAL] = WT_BELOW_EQUAL,
-        [WT_LESS] = WT_GREATER,
-        [WT_GREATER] = WT_LESS,
-        [WT_LESS_EQUAL] = WT_GREATER_EQUAL,
-        [WT_GREATER_EQUAL] = WT_LESS_EQUAL,
-    };
-    return mirrored[condition];
-}
 
 /* Gives an operand that an instruction can take beside `other`, as its target. */
 WT_INLINE wt_operand x64_first_operand(wt_asm *a, bool wide, wt_operand operand, wt_operand other)
@@ -301,8 +265,8 @@ WT_INLINE wt_condition wt_emit_compare(wt_asm *a, wt_condition condition, bool w
                                        wt_operand left, wt_operand right)
 {
     if (wt_unlikely(wt_is_immediate(left))) {
-        x64_swap(&left, &right, true);
-        condition = x64_mirror(condition);
+        wt_swap(&left, &right, true);
+        condition = wt_mirror(condition);
     }
     left = x64_first_operand(a, wide, left, right);
     if (right == wt_immediate(0) && wt_is_register(left))
@@ -357,14 +321,11 @@ WT_INLINE void wt_emit_table_entry(wt_asm *a, wt_label table, wt_label target)
  * the first. What the callee leaves is then taken off in order. */
 void wt_emit_grow_stack(wt_asm *a, uint32_t bytes);
 void wt_emit_push_argument(wt_asm *a, wt_type type, wt_operand value);
-void wt_emit_pop_result(wt_asm *a, wt_operand to);
+void wt_emit_pop_result(wt_asm *a, wt_type type, wt_operand to);
 
 WT_INLINE void wt_emit_call_pointer(wt_asm *a, wt_operand pointer)
 {
     x64_op(a, X64_GROUP_BRANCH, X64_CALL, pointer);
 }
-
-/* A wt_entry, from its first byte to its last. Gives the label of its return. */
-wt_label wt_emit_entry(wt_asm *a);
 
 #endif

@@ -2,6 +2,8 @@
  * VEX serves only where its third operand saves a move. */
 #include "jit/x64/floats.h"
 
+#include "jit/x64/vectors.h"
+
 #define SCRATCH WT_FLOAT_SCRATCH_REG
 
 void wt_emit_constant(wt_asm *a, wt_type type, wt_reg to, int64_t bits)
@@ -10,11 +12,8 @@ void wt_emit_constant(wt_asm *a, wt_type type, wt_reg to, int64_t bits)
     uint64_t value = wide ? (uint64_t)bits : (uint32_t)bits;
     if (!wt_type_is_float(type)) {
         x64_load_constant(a, to, value);
-    } else if (value == 0) {
-        x64_clear_float(a, to);
     } else {
-        x64_load_constant(a, WT_SCRATCH_REG, value);
-        x64_op(a, X64_MOVD_RM | x64_width(wide), to, wt_register(WT_SCRATCH_REG));
+        wt_emit_vector_constant(a, to, value, 0);
     }
 }
 
@@ -28,30 +27,19 @@ void wt_emit_load_float(wt_asm *a, wt_type type, wt_reg to, wt_operand from)
         x64_op(a, X64_MOVAPS, to, from);
 }
 
-static unsigned chunk_prefix(unsigned size)
-{
-    return size == 16 ? 0 : size == 8 ? X64_F2 : X64_F3;
-}
-
-void wt_emit_load_chunk(wt_asm *a, unsigned size, wt_reg to, wt_operand from)
-{
-    x64_op(a, X64_MOVUPS_RM | chunk_prefix(size), to, from);
-}
-
-void wt_emit_store_chunk(wt_asm *a, unsigned size, wt_operand to, wt_reg from)
-{
-    x64_op(a, X64_MOVUPS_MR | chunk_prefix(size), from, to);
-}
-
-void wt_emit_clear_chunk(wt_asm *a, wt_reg reg)
-{
-    x64_clear_float(a, reg);
-}
-
 static wt_operand to_scratch(wt_asm *a, wt_type type, wt_operand value)
 {
     wt_emit_load_float(a, type, SCRATCH, value);
     return wt_register(SCRATCH);
+}
+
+void wt_emit_store_float(wt_asm *a, wt_type type, wt_operand to, wt_operand from)
+{
+    if (wt_is_immediate(from) && type != WT_V128)
+        x64_store_immediate(a, type == WT_F64, to, wt_immediate_value(from));
+    else
+        x64_op(a, X64_MOVUPS_MR | x64_scalar(type),
+               wt_operand_tag(wt_is_register(from) ? from : to_scratch(a, type, from)), to);
 }
 
 /* to = left OP right, where only `right` may be the scratch register. */
@@ -126,9 +114,9 @@ void wt_emit_float_binary(wt_asm *a, wt_binary_op op, wt_type type, wt_reg to, w
         extreme(a, op == WT_MINIMUM, type, to, left, right);
     } else {
         /* Wasm lets either operand's NaN through. */
-        x64_swap(&left, &right,
-                 wt_commutes(op) && (wt_operand_tag(right) == to ||
-                                     (!wt_is_register(left) && wt_is_register(right))));
+        wt_swap(&left, &right,
+                wt_commutes(op) && (wt_operand_tag(right) == to ||
+                                    (!wt_is_register(left) && wt_is_register(right))));
         operate(a, opcodes[op] | x64_scalar(type), type, to, left, right);
     }
 }
@@ -168,7 +156,7 @@ wt_condition wt_emit_float_compare(wt_asm *a, wt_condition condition, wt_type ty
         CMP_EQUAL = 0
     };
     /* After ucomiss only "above" and "above or equal" are false for NaN. */
-    x64_swap(&left, &right, condition == WT_LESS || condition == WT_LESS_EQUAL);
+    wt_swap(&left, &right, condition == WT_LESS || condition == WT_LESS_EQUAL);
     if (condition != WT_EQUAL && condition != WT_NOT_EQUAL) {
         if (wt_is_immediate(right))
             right = to_scratch(a, type, right);
@@ -177,7 +165,7 @@ wt_condition wt_emit_float_compare(wt_asm *a, wt_condition condition, wt_type ty
         x64_compare_floats(a, type, wt_operand_tag(left), right);
         return condition == WT_LESS || condition == WT_GREATER ? WT_ABOVE : WT_ABOVE_EQUAL;
     }
-    x64_swap(&left, &right, wt_is_immediate(right));
+    wt_swap(&left, &right, wt_is_immediate(right));
     to_scratch(a, type, left);
     x64_op(a, X64_CMPPS | x64_scalar(type), SCRATCH, right);
     x64_byte(a, CMP_EQUAL);

@@ -91,7 +91,7 @@ void wt_emit_multiply_high(wt_asm *a, wt_signedness sign, wt_operand value, uint
 
 wt_condition wt_emit_test(wt_asm *a, bool wide, wt_operand left, wt_operand right)
 {
-    x64_swap(&left, &right, wt_is_immediate(left));
+    wt_swap(&left, &right, wt_is_immediate(left));
     left = x64_first_operand(a, wide, left, right);
     if (wt_is_immediate(right)) {
         bool is_byte = (uint32_t)wt_immediate_value(right) <= UINT8_MAX;
@@ -99,7 +99,7 @@ wt_condition wt_emit_test(wt_asm *a, bool wide, wt_operand left, wt_operand righ
                left);
         x64_bytes(a, right, is_byte ? 1 : 4);
     } else {
-        x64_swap(&left, &right, wt_is_memory(left));
+        wt_swap(&left, &right, wt_is_memory(left));
         x64_op(a, X64_TEST | x64_width(wide), wt_operand_tag(left), right);
     }
     return WT_NOT_EQUAL;
@@ -111,7 +111,7 @@ void wt_emit_select(wt_asm *a, wt_type type, wt_condition condition, wt_reg to, 
     /* One operand is loaded and the other may then replace it, which an immediate cannot. */
     if (wt_operand_tag(if_true) == to ||
         (wt_is_immediate(if_true) && wt_operand_tag(if_false) != to)) {
-        x64_swap(&if_true, &if_false, true);
+        wt_swap(&if_true, &if_false, true);
         condition = wt_negate(condition);
     }
     wt_emit_load_keeping_flags(a, type, to, if_false);

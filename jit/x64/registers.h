@@ -24,6 +24,11 @@
 #define WT_INT_RESULT_REG RAX
 #define WT_FLOAT_RESULT_REG XMM0
 
+/* sp moves by multiples of this. */
+enum {
+    WT_STACK_UNIT_BYTES = 8
+};
+
 /* The first arguments come in registers where a leaf function can keep them. */
 #define WT_INT_ARG_REGS RSI, RDI, RDX, RCX
 #define WT_HOST_INT_ARG_REGS RDI, RSI, RDX, RCX, R8, R9

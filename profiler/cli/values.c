@@ -30,6 +30,21 @@ static bool parse_float(const char *text, wt_type type, double *number)
     return end != text && !*end && !(errno == ERANGE && isinf(*number));
 }
 
+static bool parse_vector(const char *text, wt_value *value)
+{
+    size_t length = strlen(text);
+    if (strncasecmp(text, "0x", 2) != 0 || length == 2 || length - 2 > 2 * sizeof value->v128)
+        return false;
+    memset(value->v128, 0, sizeof value->v128);
+    for (size_t i = 0; i < length - 2; i++) {
+        const char digit[] = {text[length - 1 - i], '\0'};
+        if (!isxdigit((unsigned char)*digit))
+            return false;
+        value->v128[i / 2] |= (uint8_t)(strtoul(digit, NULL, 16) << i % 2 * 4);
+    }
+    return true;
+}
+
 bool parse_value(const char *text, wt_type type, wt_value *value)
 {
     uint64_t bits;
@@ -51,6 +66,8 @@ bool parse_value(const char *text, wt_type type, wt_value *value)
         return valid;
     case WT_F64:
         return parse_float(text, type, &value->f64);
+    case WT_V128:
+        return parse_vector(text, value);
     default:
         value->ref = NULL;
         return strcmp(text, "null") == 0;
@@ -83,6 +100,11 @@ void print_value(FILE *out, wt_value value)
         break;
     case WT_F64:
         print_float(out, value.type, value.f64);
+        break;
+    case WT_V128:
+        fputs("0x", out);
+        for (size_t i = sizeof value.v128; i--;)
+            fprintf(out, "%02x", value.v128[i]);
         break;
     default:
         fputs(value.ref ? wt_type_name(value.type) : "null", out);

@@ -6,7 +6,8 @@
 #include <wasmtrail/base.h>
 
 /* An integer is decimal or 0x hexadecimal, and may fit its type as signed or as unsigned. A float
- * is what strtod() reads. The only reference is "null". */
+ * is what strtod() reads. A v128 is 0x and up to 32 digits, with lane 0 last. The only reference
+ * is "null". */
 bool parse_value(const char *text, wt_type type, wt_value *value);
 
 /* Integers are signed. A float has just enough digits to be read back exactly. */

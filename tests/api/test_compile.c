@@ -54,8 +54,6 @@ TEST(an_invalid_module_is_told_the_cause_and_the_place)
 TEST(a_missing_feature_is_refused_by_name)
 {
     static const refusal cases[] = {
-        {"01 (01 60 01 7b 00)", "SIMD"},
-        {ONE_FUNCTION("00 fd 0c [16 00] 1a 0b"), "SIMD"},
         {"05 (01 03 01 01)", "threads"},
         {ONE_FUNCTION("00 fe 03 00 0b"), "threads"},
         {VOID_TYPE "0d (01 00 00)", "exception handling"},

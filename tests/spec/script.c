@@ -154,11 +154,14 @@ static struct outcome act_and_compare(struct script *script, json_t *command)
     if (outcome.error || outcome.missing_feature)
         return outcome;
     const json_t *expected = json_object_get(command, "expected");
-    if (json_array_size(expected) != results.count)
-        outcome.error = wt_error_new(WT_ERROR_ARGUMENT, "expected %zu results, got %zu",
-                                     json_array_size(expected), results.count);
+    const json_t *either = json_object_get(command, "either");
+    size_t count = either ? 1 : json_array_size(expected);
+    if (count != results.count)
+        outcome.error =
+            wt_error_new(WT_ERROR_ARGUMENT, "expected %zu results, got %zu", count, results.count);
     for (size_t i = 0; i < results.count && !outcome.error; i++)
-        outcome.error = check_value(json_array_get(expected, i), results.items[i]);
+        outcome.error =
+            check_value(either ? either : json_array_get(expected, i), results.items[i]);
     return outcome;
 }
 

@@ -53,7 +53,7 @@ static void assemble(program *p, wt_asm *a)
         block *b = &p->blocks[i];
         wt_asm_reserve(a);
         if (b->is_aligned)
-            wt_emit_loop_alignment(a, b->label);
+            wt_emit_alignment(a, b->label);
         wt_asm_bind(a, b->label);
         wt_asm_mark_source(a, i + 1);
         b->long_begin = wt_asm_offset(a);
@@ -109,7 +109,7 @@ static void check(program *p, uint32_t at)
     assert_int_equal(at + 1, p->batch.code.count);
 
     for (const block *b = p->blocks; b < p->blocks + p->count; b++) {
-        assert_true(!b->is_aligned || b->begin % X64_LOOP_ALIGNMENT == 0);
+        assert_true(!b->is_aligned || b->begin % X64_ALIGNMENT == 0);
         jumps_of_size[b->jump_size] += b->condition != WT_NEVER;
         if (!b->jump_size)
             continue;
