@@ -2,7 +2,9 @@
 
 AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/include -I$(srcdir) -I$(builddir) \
 	$(PPROF_CFLAGS) $(JANSSON_CFLAGS) $(CMOCKA_CFLAGS)
-AM_CFLAGS = -std=gnu11 -pthread -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -fno-tree-slp-vectorize
+# GCC would join a struct's stores into one vector, and the compiler's next load would wait for it.
+AM_CFLAGS = -std=gnu11 -pthread -fno-tree-slp-vectorize \
+	-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes
 ARFLAGS = cr
 
 noinst_LIBRARIES = libwasmtrail-profiler.a libwasmtrail.a libwasmtrail-frames.a
@@ -32,15 +34,16 @@ include profiler/sampler/local.mk
 include tests/local.mk
 
 # For ./dev lint: every program, built but not run, and clang-tidy on every file that is ours.
-.PHONY: programs tidy
+.PHONY: programs tidy tidy-arch
 programs: $(check_PROGRAMS) $(EXTRA_PROGRAMS)
 
-TIDY_STAMPS = $(patsubst %.c,%.tidy,$(sort $(filter %.c,$(DIST_SOURCES))))
+TIDY_STAMPS = $(patsubst %.c,%.tidy,$(sort $(filter-out %.pb-c.c,$(filter %.c,$(SOURCES)))))
 tidy: $(TIDY_STAMPS)
+tidy-arch: $(foreach stamp,$(TIDY_STAMPS),$(if $(findstring /$(ARCH)/,$(stamp)),$(stamp)))
 %.tidy: %.c .clang-tidy $(filter %.h,$(DIST_SOURCES) $(HEADERS)) $(BUILT_SOURCES)
-	$(AM_V_GEN)clang-tidy --quiet $< -- $(DEFS) $(AM_CPPFLAGS) $(CPPFLAGS) $(AM_CFLAGS) \
+	$(AM_V_GEN)clang-tidy --quiet $< -- --target=$(host_triplet) $(DEFS) $(AM_CPPFLAGS) $(CPPFLAGS) $(AM_CFLAGS) \
 		-fno-caret-diagnostics
 	@$(MKDIR_P) $(@D) && touch $@
 CLEANFILES += $(TIDY_STAMPS)
 
-DISTCLEANFILES = frames/arch jit/arch profiler/arch
+DISTCLEANFILES = frames/arch jit/arch

@@ -14,11 +14,14 @@ PKG_PROG_PKG_CONFIG
 
 AS_CASE([$host],
   [x86_64-*linux*], [ARCH=x64],
-  [AC_MSG_ERROR([wasmtrail runs on x86-64 Linux, not on $host])])
+  [aarch64-*linux*], [ARCH=arm64],
+  [AC_MSG_ERROR([wasmtrail runs on Linux for x86-64 and ARM64, not on $host])])
+AC_SUBST([ARCH])
 AM_CONDITIONAL([X64], [test "$ARCH" = x64])
+AM_CONDITIONAL([ARM64], [test "$ARCH" = arm64])
 # Portable code includes "frames/arch/NAME.h": these links choose the architecture.
 AC_CONFIG_COMMANDS([arch], [
-  for part in frames jit profiler; do
+  for part in frames jit; do
     mkdir -p $part && ln -sfn "$ac_abs_top_srcdir/$part/$ARCH" $part/arch
   done], [ARCH=$ARCH])
 
@@ -28,14 +31,21 @@ AC_CHECK_PROGS([PROTOC_C], [protoc-c])
 AS_IF([test -z "$PROTOC_C"], [AC_MSG_ERROR([protoc-c is missing (Debian: protobuf-c-compiler)])])
 AC_CHECK_LIB([iberty], [cplus_demangle], [AC_SUBST([DEMANGLE_LIBS], [-liberty])],
   [AC_MSG_ERROR([libiberty is missing (Debian: libiberty-dev)])])
-AC_CHECK_LIB([Zydis], [ZydisDecoderInit], [AC_SUBST([DISASM_LIBS], [-lZydis])],
-  [AC_MSG_ERROR([Zydis is missing (Debian: libzydis-dev)])])
+AS_IF([test "$ARCH" = x64], [
+  AC_CHECK_LIB([Zydis], [ZydisDecoderInit], [AC_SUBST([DISASM_LIBS], [-lZydis])],
+    [AC_MSG_ERROR([Zydis is missing (Debian: libzydis-dev)])])
+], [
+  AC_CHECK_LIB([capstone], [cs_open], [AC_SUBST([DISASM_LIBS], [-lcapstone])],
+    [AC_MSG_ERROR([Capstone is missing (Debian: libcapstone-dev)])])
+])
 
 # Only `make check` needs these.
 PKG_CHECK_MODULES([CMOCKA], [cmocka], [],
   [AC_MSG_WARN([cmocka is missing, so the tests will not build (Debian: libcmocka-dev)])])
 AC_ARG_VAR([WASM_CC], [C compiler for the WASI programs of the tests and examples])
 : "${WASM_CC:=clang --target=wasm32-wasi --sysroot=/usr}"
+
+AC_ARG_VAR([EMULATOR], [command that runs the tests' programs in a cross build])
 
 AC_CONFIG_FILES([Makefile])
 AC_OUTPUT

@@ -120,7 +120,8 @@ static void write_code(const wt_asm *a, uint8_t *out)
     for (const wt_asm_jump *jump = jumps; jump < end; jump++) {
         uint8_t *shifted = out - jump->saved_before;
         copy_code(shifted + copied, in + copied, jump->at - copied);
-        wt_jump_write(jump, shifted + jump->at, out + final_offset(jumps, labels[jump->target]));
+        wt_jump_write(jump, in + jump->at, shifted + jump->at,
+                      out + final_offset(jumps, labels[jump->target]));
         copied = jump->at + jump->reserved;
     }
     copy_code(out + (copied - end->saved_before), in + copied, wt_asm_offset(a) - copied);

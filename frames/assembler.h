@@ -113,6 +113,16 @@ WT_INLINE void wt_asm_mark_source(wt_asm *a, uint32_t source)
     a->last_mark = mark;
 }
 
+/* Drops the last instruction, after which no label has been bound. What replaces it belongs to
+ * the newest source. */
+WT_INLINE void wt_asm_take_back(wt_asm *a, unsigned size)
+{
+    uint32_t source = a->last_mark->source;
+    a->pos -= size;
+    a->last_mark -= a->last_mark->point.at > wt_asm_offset(a);
+    wt_asm_mark_source(a, source);
+}
+
 WT_INLINE void wt_asm_add_jump(wt_asm *a, unsigned condition, wt_label target, unsigned reserved)
 {
     *wt_vector_add(a->bailout, a->jumps) = (wt_asm_jump){

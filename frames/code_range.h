@@ -29,7 +29,7 @@ typedef struct wt_code_link {
     uint32_t entry : 5; /* the offset in that range */
 } wt_code_link;
 
-/* Any two ranges of a segment can reach each other. */
+/* In a segment. */
 enum {
     WT_MAX_CODE_BYTES = 1 << 30
 };

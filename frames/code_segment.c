@@ -4,9 +4,10 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 
-#include "frames/arch/fixups.h"
+#include "frames/arch/cpu.h"
 #include "frames/arch/layout.h"
 #include "frames/code_map.h"
+#include "frames/links.h"
 #include "frames/mapping.h"
 
 enum {
@@ -22,15 +23,10 @@ void wt_code_segment_reserve(wt_bailout *bailout, wt_code_segment *segment, size
     segment->base = base;
 }
 
-static void resolve(wt_code_segment *segment, wt_code_link link)
-{
-    uint32_t target = segment->ranges.items[link.range].begin + link.entry;
-    wt_link_write(segment->base + link.at, segment->base + target);
-}
-
 void wt_code_segment_append(wt_bailout *bailout, wt_code_segment *segment,
                             const wt_code_batch *batch)
 {
+    wt_links_make_way(bailout, segment, batch->code.count);
     uint32_t start = (uint32_t)wt_align_up(segment->size, WT_BATCH_ALIGNMENT);
     size_t end = (size_t)start + batch->code.count;
     if (end > WT_MAX_CODE_BYTES)
@@ -38,7 +34,6 @@ void wt_code_segment_append(wt_bailout *bailout, wt_code_segment *segment,
     wt_code_segment_reserve(bailout, segment, end);
     wt_vector_reserve(bailout, segment->ranges, batch->ranges.count);
     wt_vector_reserve(bailout, segment->sources, batch->sources.count);
-    wt_vector_reserve(bailout, segment->forward_links, batch->links.count);
 
     memset(segment->base + segment->size, WT_PADDING_BYTE, start - segment->size);
     memcpy(segment->base + start, batch->code.items, batch->code.count);
@@ -56,14 +51,7 @@ void wt_code_segment_append(wt_bailout *bailout, wt_code_segment *segment,
         *block = batch->sources.items[i];
         block->code += start;
     }
-    for (uint32_t i = 0; i < batch->links.count; i++) {
-        wt_code_link link = batch->links.items[i];
-        link.at += start;
-        if (link.range < segment->ranges.count)
-            resolve(segment, link);
-        else
-            segment->forward_links.items[segment->forward_links.count++] = link;
-    }
+    wt_links_add(bailout, segment, batch, start);
 }
 
 static uint32_t find_range_from(const wt_code_segment *segment, uint32_t index, uint32_t offset)
@@ -84,19 +72,15 @@ static bool index_ranges(wt_code_segment *segment)
     return true;
 }
 
-int wt_code_segment_seal(wt_code_segment *segment)
+int wt_code_segment_seal(wt_bailout *bailout, wt_code_segment *segment)
 {
-    for (uint32_t i = 0; i < segment->forward_links.count; i++)
-        resolve(segment, segment->forward_links.items[i]);
-    free(segment->forward_links.items);
-    memset(&segment->forward_links, 0, sizeof segment->forward_links);
-
+    wt_links_finish(bailout, segment);
     size_t used = wt_whole_pages(segment->size);
     if (used < segment->mapped && munmap(segment->base + used, segment->mapped - used) == 0)
         segment->mapped = used;
     if (mprotect(segment->base, segment->mapped, PROT_READ | PROT_EXEC) != 0)
         return errno;
-    __builtin___clear_cache((char *)segment->base, (char *)segment->base + segment->size);
+    wt_cpu_publish_code(segment->base, segment->size);
 
     if (!index_ranges(segment) ||
         !wt_code_map_add(segment, (uintptr_t)segment->base, segment->size))
@@ -111,9 +95,23 @@ void wt_code_segment_destroy(wt_code_segment *segment)
     if (segment->base)
         munmap(segment->base, segment->mapped);
     free(segment->ranges.items);
-    free(segment->forward_links.items);
+    free(segment->islands.items);
+    free(segment->open_links.items);
+    free(segment->thunks.items);
     free(segment->sources.items);
     free(segment->range_index);
+}
+
+uint32_t wt_code_range_end(const wt_code_segment *segment, const wt_code_range *range)
+{
+    if (range->kind == WT_CODE_THUNK)
+        return range->data_at;
+    uint32_t end =
+        range + 1 < segment->ranges.items + segment->ranges.count ? range[1].begin : segment->size;
+    for (uint32_t i = 0; i < segment->islands.count; i++)
+        if (segment->islands.items[i].begin > range->begin)
+            end = WT_MIN(end, segment->islands.items[i].begin);
+    return end;
 }
 
 wt_code_location wt_code_locate(uintptr_t address)
@@ -124,6 +122,11 @@ wt_code_location wt_code_locate(uintptr_t address)
     uint32_t offset = (uint32_t)(address - (uintptr_t)segment->base);
     if (offset < segment->ranges.items[0].begin || offset >= segment->size)
         return (wt_code_location){0};
+    for (uint32_t i = 0; i < segment->islands.count; i++) {
+        const wt_code_range *island = &segment->islands.items[i];
+        if (offset >= island->begin && offset < island->data_at)
+            return (wt_code_location){segment, island, offset};
+    }
     uint32_t index = find_range_from(segment, segment->range_index[offset / STRETCH_BYTES], offset);
     return (wt_code_location){segment, &segment->ranges.items[index], offset};
 }

@@ -11,7 +11,8 @@ typedef struct wt_code_segment {
     uint32_t size;
     size_t mapped;
     WT_VECTOR(wt_code_range) ranges;
-    WT_VECTOR(wt_code_link) forward_links;
+    WT_VECTOR(wt_code_range) islands; /* of thunks: each lies after one of the other ranges */
+    WT_VECTOR(wt_code_link) open_links, thunks;
     wt_source_table sources;
     uint32_t *range_index; /* for each stretch of code, the range at its start */
     /* Tells the segments of one compiler from those of others in the process. */
@@ -28,16 +29,12 @@ void wt_code_segment_append(wt_bailout *bailout, wt_code_segment *segment,
 
 /* Finishes the links, makes the code executable and enters it in the code map. Returns 0 or an
  * errno value. */
-int wt_code_segment_seal(wt_code_segment *segment);
+int wt_code_segment_seal(wt_bailout *bailout, wt_code_segment *segment);
 
 /* No stack may hold a frame of the segment. */
 void wt_code_segment_destroy(wt_code_segment *segment);
 
-WT_INLINE uint32_t wt_code_range_end(const wt_code_segment *segment, const wt_code_range *range)
-{
-    return range + 1 < segment->ranges.items + segment->ranges.count ? range[1].begin
-                                                                     : segment->size;
-}
+uint32_t wt_code_range_end(const wt_code_segment *segment, const wt_code_range *range);
 
 typedef struct wt_code_location {
     const wt_code_segment *segment;

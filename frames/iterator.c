@@ -5,8 +5,8 @@
  * it ends and does not fault, whatever the stack holds. When something does not fit, it goes on
  * with the activation's entry and remembers that the walk was not whole. */
 #include "frames/activation.h"
-#include "frames/arch/context.h"
 #include "frames/code_segment.h"
+#include "frames/context.h"
 
 static void stand_on_entry(wt_frame_iter *iter)
 {
@@ -81,7 +81,7 @@ void wt_frame_iter_init_async(wt_frame_iter *iter, const wt_registers *registers
     if (at.range->kind == WT_CODE_ENTRY)
         return;
     wt_frame_state state = wt_frame_state_at(at.range, at.offset);
-    uintptr_t fp = wt_record_address(registers, state);
+    uintptr_t fp = wt_record_address(registers, at.range, at.offset);
     if (!holds_record(activation, activation->stack_floor, fp))
         skip_to_entry(iter);
     else if (state == WT_FRAME_BUILT)
@@ -89,7 +89,7 @@ void wt_frame_iter_init_async(wt_frame_iter *iter, const wt_registers *registers
     else {
         iter->fp = fp;
         iter->caller_fp = registers->fp;
-        iter->caller_pc = wt_unrecorded_caller_pc(registers, state);
+        iter->caller_pc = wt_unrecorded_caller_pc(registers, fp);
     }
 }
 

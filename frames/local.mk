@@ -5,8 +5,11 @@ libwasmtrail_frames_a_SOURCES += \
 	frames/code_map.c frames/code_map.h \
 	frames/code_range.c frames/code_range.h \
 	frames/code_segment.c frames/code_segment.h \
+	frames/context.h \
 	frames/iterator.c \
+	frames/links.c frames/links.h \
 	frames/mapping.c frames/mapping.h \
+	frames/operand.h \
 	frames/prologue.h \
 	frames/signals.c frames/signals.h \
 	frames/source_table.c frames/source_table.h \
@@ -15,11 +18,23 @@ libwasmtrail_frames_a_SOURCES += \
 
 if X64
 libwasmtrail_frames_a_SOURCES += \
-	frames/x64/context.c frames/x64/context.h \
+	frames/x64/context.c \
 	frames/x64/cpu.c frames/x64/cpu.h \
 	frames/x64/encode.h \
 	frames/x64/fixups.h \
 	frames/x64/layout.h \
 	frames/x64/operand.h \
 	frames/x64/prologue.c
+endif
+
+if ARM64
+libwasmtrail_frames_a_SOURCES += \
+	frames/arm64/context.c \
+	frames/arm64/cpu.c frames/arm64/cpu.h \
+	frames/arm64/encode.c frames/arm64/encode.h \
+	frames/arm64/fixups.h \
+	frames/arm64/instructions.h \
+	frames/arm64/layout.h \
+	frames/arm64/operand.h \
+	frames/arm64/prologue.c
 endif

@@ -3,8 +3,8 @@
 #ifndef WT_FRAMES_PROLOGUE_H
 #define WT_FRAMES_PROLOGUE_H
 
-#include "frames/arch/operand.h"
 #include "frames/assembler.h"
+#include "frames/operand.h"
 
 /* Below the frame record come the slots, and then the saved registers. */
 typedef struct wt_frame_shape {

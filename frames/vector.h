@@ -15,6 +15,7 @@ typedef struct wt_bailout {
 enum {
     WT_BAIL_NO_MEMORY = 1,
     WT_BAIL_TOO_MUCH_CODE,
+    WT_BAIL_RANGE_TOO_LARGE,
     WT_BAIL_OTHER
 };
 

@@ -12,6 +12,7 @@ libwasmtrail_a_SOURCES += \
 	jit/api/store.c \
 	jit/compile/abi.c \
 	jit/compile/abi.h \
+	jit/compile/backend.h \
 	jit/compile/calls.c \
 	jit/compile/calls.h \
 	jit/compile/compile.c \
@@ -86,4 +87,18 @@ libwasmtrail_a_SOURCES += \
 	jit/x64/registers.h \
 	jit/x64/vectors.c \
 	jit/x64/vectors.h
+endif
+
+if ARM64
+libwasmtrail_a_SOURCES += \
+	jit/arm64/calls.c \
+	jit/arm64/conversions.c \
+	jit/arm64/emit.h \
+	jit/arm64/floats.c \
+	jit/arm64/floats.h \
+	jit/arm64/integers.c \
+	jit/arm64/lanes.c \
+	jit/arm64/registers.h \
+	jit/arm64/vectors.c \
+	jit/arm64/vectors.h
 endif

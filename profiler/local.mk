@@ -7,6 +7,7 @@ wasmtrail_SOURCES = \
 	profiler/cli/compile.c \
 	profiler/cli/destination.c profiler/cli/destination.h \
 	profiler/cli/disasm.c \
+	profiler/cli/disassembler.h \
 	profiler/cli/files.h \
 	profiler/cli/guest.c profiler/cli/guest.h \
 	profiler/cli/listing.c profiler/cli/listing.h \
@@ -35,7 +36,10 @@ wasmtrail_SOURCES = \
 	profiler/report/text.c \
 	profiler/report/tree.c
 if X64
-wasmtrail_SOURCES += profiler/x64/disassembler.c profiler/x64/disassembler.h
+wasmtrail_SOURCES += profiler/cli/x64/disassembler.c
+endif
+if ARM64
+wasmtrail_SOURCES += profiler/cli/arm64/disassembler.c
 endif
 
 EXTRA_DIST += examples/duplicates.c

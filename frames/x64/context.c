@@ -1,6 +1,29 @@
-#include "frames/x64/context.h"
+#include "frames/context.h"
 
 #include <ucontext.h>
+
+wt_frame_state wt_frame_state_at(const wt_code_range *range, uint32_t offset)
+{
+    if (offset < range->begin + WT_FP_PUSHED_AT || offset == range->return_at ||
+        range->kind == WT_CODE_THUNK)
+        return WT_FRAME_ABSENT;
+    return offset < range->begin + WT_FRAME_BUILT_AT ? WT_FRAME_PUSHED : WT_FRAME_BUILT;
+}
+
+uintptr_t wt_record_address(const wt_registers *registers, const wt_code_range *range,
+                            uint32_t offset)
+{
+    wt_frame_state state = wt_frame_state_at(range, offset);
+    if (state == WT_FRAME_BUILT)
+        return registers->fp;
+    return state == WT_FRAME_PUSHED ? registers->sp : registers->sp - WT_RECORD_CALLER_PC;
+}
+
+uintptr_t wt_unrecorded_caller_pc(const wt_registers *registers, uintptr_t record)
+{
+    (void)registers;
+    return wt_stack_word(record + WT_RECORD_CALLER_PC);
+}
 
 wt_registers wt_registers_from_context(const void *ucontext)
 {

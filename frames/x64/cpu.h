@@ -15,4 +15,11 @@ enum {
 /* Returns false on a CPU older than the baseline. */
 bool wt_cpu_detect(uint32_t *features);
 
+/* Instruction caches are coherent. */
+WT_INLINE void wt_cpu_publish_code(const uint8_t *code, size_t size)
+{
+    (void)code;
+    (void)size;
+}
+
 #endif

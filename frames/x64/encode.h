@@ -3,10 +3,10 @@
 #ifndef WT_FRAMES_X64_ENCODE_H
 #define WT_FRAMES_X64_ENCODE_H
 
+#include "frames/operand.h"
 #include "frames/x64/cpu.h"
 #include "frames/x64/fixups.h"
 #include "frames/x64/layout.h"
-#include "frames/x64/operand.h"
 
 /* An opcode is its last byte and any of these. They are numbered as in a VEX prefix. */
 enum {

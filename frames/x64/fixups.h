@@ -3,7 +3,8 @@
 #define WT_FRAMES_X64_FIXUPS_H
 
 #include "frames/assembler.h"
-#include "frames/x64/operand.h"
+#include "frames/operand.h"
+#include "frames/x64/layout.h"
 
 /* In place of a condition, for padding. */
 enum {
@@ -34,9 +35,11 @@ WT_INLINE uint8_t wt_jump_size(const wt_asm_jump *jump, uint32_t offset, int32_t
     return from_end == 0 ? 0 : size;
 }
 
-/* May overwrite up to 16 bytes. */
-WT_INLINE void wt_jump_write(const wt_asm_jump *jump, uint8_t *at, const uint8_t *target)
+/* `draft` is its place in the buffer. May overwrite up to 16 bytes. */
+WT_INLINE void wt_jump_write(const wt_asm_jump *jump, const uint8_t *draft, uint8_t *at,
+                             const uint8_t *target)
 {
+    (void)draft;
     unsigned size = jump->size;
     if (wt_unlikely(jump->condition == X64_ALIGN)) {
         unsigned first = WT_MIN(size, X64_LONGEST_NOP);
@@ -55,9 +58,22 @@ WT_INLINE void wt_jump_write(const wt_asm_jump *jump, uint8_t *at, const uint8_t
     wt_store64(at, opcode | (uint64_t)(target - (at + size)) << forms[size].opcode_bits);
 }
 
+/* That is more than a segment holds. */
+#define WT_LINK_REACH INT64_C(0x7ffffff0)
+
 WT_INLINE void wt_link_write(uint8_t *at, const uint8_t *target)
 {
     wt_store32(at, (uint32_t)(target - (at + sizeof(uint32_t))));
+}
+
+enum {
+    WT_THUNK_BYTES = 5
+};
+
+WT_INLINE void wt_thunk_write(uint8_t *at, const uint8_t *target)
+{
+    *at = 0xe9; /* jmp */
+    wt_link_write(at + 1, target);
 }
 
 #endif

@@ -30,6 +30,7 @@ enum {
 
     WT_ENTRY_ALIGNMENT = 16,
     WT_PADDING_BYTE = 0xcc, /* int3 */
+    WT_MAX_BATCH_BYTES = 1 << 30,
 };
 
 #endif

@@ -22,15 +22,8 @@ typedef enum wt_condition {
 } wt_condition;
 /* clang-format on */
 
-WT_INLINE wt_condition wt_negate(wt_condition condition)
-{
-    return condition ^ 1;
-}
-
 typedef uint32_t wt_regset;
 
-#define WT_REG_BIT(reg) ((wt_regset)1 << (reg))
-#define WT_REG_SPAN(first, last) ((WT_REG_BIT(last) - WT_REG_BIT(first)) | WT_REG_BIT(last))
 #define WT_INT_REGS WT_REG_SPAN(RAX, R15)
 #define WT_FLOAT_REGS WT_REG_SPAN(XMM0, XMM15)
 
@@ -41,16 +34,6 @@ typedef uint32_t wt_regset;
  * callee. */
 #define WT_SIGNATURE_REG RAX
 #define WT_CALLEE_REG R11
-
-WT_INLINE wt_reg wt_first_reg(wt_regset set)
-{
-    return (wt_reg)__builtin_ctz(set);
-}
-
-WT_INLINE wt_reg wt_last_reg(wt_regset set)
-{
-    return (wt_reg)(31 - __builtin_clz(set));
-}
 
 /* A register, a memory address or a 32-bit immediate. It carries its own encoding, so that an
  * encoder need not branch on which it is:
@@ -68,38 +51,12 @@ typedef uint64_t wt_operand;
 enum {
     X64_REX_SHIFT = 48,
     X64_LENGTH_SHIFT = 52,
-    X64_TAG_SHIFT = 56
+    WT_TAG_SHIFT = 56
 };
 
 #define X64_OPERAND(tag, bytes, rex, length)                                               \
     ((bytes) | (uint64_t)(rex) << X64_REX_SHIFT | (uint64_t)(length) << X64_LENGTH_SHIFT | \
-     (uint64_t)(tag) << X64_TAG_SHIFT)
-
-/* The register of a register operand, else one of the WT_TAG values. */
-WT_INLINE wt_reg wt_operand_tag(wt_operand operand)
-{
-    return (wt_reg)(operand >> X64_TAG_SHIFT);
-}
-
-WT_INLINE wt_regset wt_operand_bit(wt_operand operand)
-{
-    return WT_REG_BIT(wt_operand_tag(operand));
-}
-
-WT_INLINE bool wt_is_immediate(wt_operand operand)
-{
-    return wt_operand_tag(operand) == WT_TAG_IMMEDIATE;
-}
-
-WT_INLINE bool wt_is_memory(wt_operand operand)
-{
-    return wt_operand_tag(operand) == WT_TAG_MEMORY;
-}
-
-WT_INLINE bool wt_is_register(wt_operand operand)
-{
-    return (wt_operand_tag(operand) | 1) != WT_TAG_MEMORY;
-}
+     (uint64_t)(tag) << WT_TAG_SHIFT)
 
 WT_INLINE wt_operand wt_register(wt_reg reg)
 {
@@ -109,17 +66,6 @@ WT_INLINE wt_operand wt_register(wt_reg reg)
         X64_FOUR(RAX),  X64_FOUR(RSP),  X64_FOUR(R8),   X64_FOUR(R12),
         X64_FOUR(XMM0), X64_FOUR(XMM4), X64_FOUR(XMM8), X64_FOUR(XMM12)};
     return operands[reg];
-}
-
-/* Sign-extended where the operation has 64 bits. For a float, these are its bits. */
-WT_INLINE wt_operand wt_immediate(int32_t value)
-{
-    return X64_OPERAND(WT_TAG_IMMEDIATE, (uint32_t)value, 0, 0);
-}
-
-WT_INLINE int32_t wt_immediate_value(wt_operand operand)
-{
-    return (int32_t)operand;
 }
 
 /* Completes a ModRM byte, and perhaps a SIB byte, with the shortest displacement. */

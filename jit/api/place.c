@@ -33,7 +33,8 @@ bool wt_place_at(uintptr_t site, wt_place *place)
                         .exit_reason = at.range->reason,
                         .function_index = WT_NO_FUNCTION,
                         .machine_offset = at.offset - at.range->begin};
-    describe_range(module, (uint32_t)(at.range - module->code.ranges.items), place);
+    if (place->kind != WT_CODE_THUNK)
+        describe_range(module, (uint32_t)(at.range - module->code.ranges.items), place);
     if (place->kind == WT_CODE_FUNCTION)
         place->offset = wt_source_table_find(&module->code.sources, at.offset);
     return true;
@@ -73,8 +74,9 @@ size_t wt_place_label(const wt_place *place, char *buffer, size_t size)
         [WT_EXIT_NATIVE] = "[native] ",
         [WT_EXIT_TRAP] = "[trap] ",
     };
+    static const char *const stubs[] = {[WT_CODE_ENTRY] = "[entry]", [WT_CODE_THUNK] = "[thunk]"};
     label out = {buffer, size, 0};
-    put(&out, wt_name_of(place->kind == WT_CODE_ENTRY ? "[entry]" : prefixes[place->exit_reason]));
+    put(&out, wt_name_of(stubs[place->kind] ? stubs[place->kind] : prefixes[place->exit_reason]));
     if (place->import_module.data) {
         put(&out, place->import_module);
         put(&out, wt_name_of("."));

@@ -175,6 +175,17 @@ static void run_jobs(build *b)
     }
 }
 
+static void seal(void *self)
+{
+    build *b = self;
+    wt_code_segment *code = &b->module->code;
+    code->owner_tag = &wt_module_tag;
+    code->owner = b->module;
+    int errno_value = wt_code_segment_seal(&b->failure.bailout, code);
+    if (errno_value)
+        b->error = wt_error_from_errno(errno_value, "cannot make code executable");
+}
+
 wt_error *wt_compile_module(wt_module *module)
 {
     build b = {.module = module, .lock = PTHREAD_MUTEX_INITIALIZER};
@@ -182,11 +193,6 @@ wt_error *wt_compile_module(wt_module *module)
     if (!b.error)
         run_jobs(&b);
     free(b.jobs.items);
-    if (b.error)
-        return b.error;
-
-    module->code.owner_tag = &wt_module_tag;
-    module->code.owner = module;
-    int errno_value = wt_code_segment_seal(&module->code);
-    return errno_value ? wt_error_from_errno(errno_value, "cannot make code executable") : NULL;
+    wt_error *error = b.error ? NULL : wt_attempt(&b.failure, seal, &b);
+    return error ? error : b.error;
 }

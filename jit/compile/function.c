@@ -92,7 +92,7 @@ static void emit_jump_table(wt_compiler *c, const wt_jump_table *table)
     wt_asm_bind(&c->code, table->label);
     for (uint32_t i = 0; i < table->count; i++) {
         wt_asm_reserve(&c->code);
-        wt_emit_table_entry(&c->code, table->label, c->table_targets.items[table->first + i]);
+        wt_asm_add_distance(&c->code, table->label, c->table_targets.items[table->first + i]);
     }
 }
 

@@ -37,7 +37,7 @@ static void add_scaled(wt_compiler *c, wt_stack_value *operands)
 
 WT_INLINE void int_binary(wt_compiler *c, wt_type type, wt_binary_op op)
 {
-    wt_stack_value *operands = wt_pop_two(c, type, type);
+    wt_stack_value *operands = wt_pop_operands(c, type);
     wt_operand left = operands[0].where;
     wt_operand right = operands[1].where;
     if (op == WT_ADD && type == WT_I32 && c->scaled) {
@@ -64,7 +64,7 @@ WT_INLINE bool is_added_next(const wt_compiler *c)
 WT_INLINE void shift(wt_compiler *c, wt_type type, wt_binary_op op)
 {
     bool wide = type == WT_I64;
-    wt_stack_value *operands = wt_pop_two(c, type, type);
+    wt_stack_value *operands = wt_pop_operands(c, type);
     wt_operand value = operands[0].where;
     wt_operand count = operands[1].where;
     unsigned bits = wt_immediate_value(count) & (wide ? 63 : 31);
@@ -88,7 +88,7 @@ WT_INLINE void shift(wt_compiler *c, wt_type type, wt_binary_op op)
 
 static void float_binary(wt_compiler *c, wt_type type, wt_binary_op op)
 {
-    const wt_stack_value *operands = wt_pop_two(c, type, type);
+    const wt_stack_value *operands = wt_pop_operands(c, type);
     wt_operand left = operands[0].where;
     wt_operand right = operands[1].where;
     wt_reg to = binary_result(c, type, op, left, right);
@@ -103,7 +103,7 @@ WT_INLINE void is_zero(wt_compiler *c, wt_type type)
 
 static void compare_floats(wt_compiler *c, wt_type type, wt_condition condition)
 {
-    wt_stack_value *operands = wt_pop_two(c, type, type);
+    wt_stack_value *operands = wt_pop_operands(c, type);
     wt_operand right = operands[1].where;
     wt_operand left = wt_is_register(right) ? operands[0].where : wt_in_register(c, operands, 0);
     wt_push_condition(c, wt_emit_float_compare(&c->code, condition, type, left, right));
@@ -111,7 +111,7 @@ static void compare_floats(wt_compiler *c, wt_type type, wt_condition condition)
 
 static void compare_ints(wt_compiler *c, wt_type type, wt_condition condition)
 {
-    const wt_stack_value *operands = wt_pop_two(c, type, type);
+    const wt_stack_value *operands = wt_pop_operands(c, type);
     wt_push_condition(c, wt_emit_compare(&c->code, condition, type == WT_I64, operands[0].where,
                                          operands[1].where));
 }

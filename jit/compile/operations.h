@@ -1,12 +1,9 @@
-/* The operations that the portable compiler asks of a back end: see arch/emit.h.
- *
- * An emitter takes any kind of operand, unless it says otherwise, and its target may be one of
- * its sources. It uses the scratch registers for whatever the machine cannot encode. */
+/* The words in which the portable compiler speaks to a back end: see backend.h. */
 #ifndef WT_JIT_COMPILE_OPERATIONS_H
 #define WT_JIT_COMPILE_OPERATIONS_H
 
-#include "frames/arch/operand.h"
 #include "frames/assembler.h"
+#include "frames/operand.h"
 
 typedef enum wt_signedness {
     WT_UNSIGNED,

@@ -158,6 +158,16 @@ WT_INLINE wt_operand wt_not_in_memory(wt_compiler *c, wt_stack_value *value, wt_
     return wt_is_memory(value->where) ? wt_load_value(c, value, keep) : value->where;
 }
 
+/* Pops the operands of an instruction that could read either from its slot. Where the machine would
+ * have to load it anyway, this keeps the copy. */
+WT_INLINE wt_stack_value *wt_pop_operands(wt_compiler *c, wt_type type)
+{
+    wt_stack_value *operands = wt_pop_two(c, type, type);
+    for (int i = 0; !WT_HAS_MEMORY_OPERANDS && type != WT_ANY_TYPE && i < 2; i++)
+        operands[i].where = wt_not_in_memory(c, &operands[i], wt_operand_bit(operands[!i].where));
+    return operands;
+}
+
 /* Chooses the register for the result of an instruction whose immediates have been read. Best is
  * the home of a local that the next instruction sets; then one of `reusable`, the tags of the
  * operands that it is cheap to overwrite. */

@@ -91,7 +91,7 @@ static void drop(wt_compiler *c)
 
 static void select_between(wt_compiler *c, wt_type type, wt_condition condition)
 {
-    const wt_stack_value *operands = wt_pop_two(c, type, type);
+    const wt_stack_value *operands = wt_pop_operands(c, type);
     wt_operand if_true = operands[0].where;
     wt_operand if_false = operands[1].where;
     if (wt_unlikely(type == WT_ANY_TYPE)) {

@@ -3,8 +3,8 @@
 #ifndef WT_JIT_COMPILE_VECTOR_OPERATIONS_H
 #define WT_JIT_COMPILE_VECTOR_OPERATIONS_H
 
-#include "frames/arch/operand.h"
 #include "frames/assembler.h"
+#include "frames/operand.h"
 #include "jit/compile/operations.h"
 #include "jit/module/types.h"
 

@@ -3,6 +3,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+#include "frames/arch/layout.h"
 #include "frames/code_range.h"
 #include "jit/api/error.h"
 #include "jit/module/types.h"
@@ -19,6 +20,10 @@ wt_error *wt_attempt(wt_failure *failure, void (*work)(void *), void *argument)
     case WT_BAIL_TOO_MUCH_CODE:
         return wt_error_new(WT_ERROR_LIMIT, "too much machine code: the limit is %d bytes",
                             WT_MAX_CODE_BYTES);
+    case WT_BAIL_RANGE_TOO_LARGE:
+        return wt_error_new(WT_ERROR_LIMIT,
+                            "too much machine code in a function: the limit is %d bytes",
+                            WT_MAX_BATCH_BYTES);
     default:
         return failure->error;
     }

@@ -3,7 +3,7 @@
 #ifndef WT_JIT_RUNTIME_BOXED_H
 #define WT_JIT_RUNTIME_BOXED_H
 
-#include "frames/arch/operand.h"
+#include "frames/operand.h"
 #include "jit/runtime/context.h"
 
 /* Only argument and result registers matter. */

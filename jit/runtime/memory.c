@@ -11,6 +11,8 @@ enum {
 
 static bool resize(wt_memory *memory, size_t size)
 {
+    if (size == memory->size)
+        return true;
     if (memory->guarded) {
         if (mprotect(memory->base + memory->size, size - memory->size, PROT_READ | PROT_WRITE) != 0)
             return false;

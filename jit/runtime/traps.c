@@ -2,7 +2,7 @@
 
 #include <wasmtrail/store.h>
 
-#include "frames/arch/context.h"
+#include "frames/context.h"
 #include "frames/signals.h"
 #include "jit/api/error.h"
 #include "jit/arch/registers.h"

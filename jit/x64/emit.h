@@ -1,14 +1,20 @@
-/* The x86-64 back end, as the portable compiler sees it. The common emitters are inline, so that
- * each opcode's handler gets a copy with its constants folded. */
+/* The x86-64 back end. backend.h says what each emitter does. */
 #ifndef WT_JIT_X64_EMIT_H
 #define WT_JIT_X64_EMIT_H
 
 #include "frames/x64/encode.h"
-#include "jit/compile/operations.h"
-#include "jit/module/types.h"
+#include "jit/compile/backend.h"
 #include "jit/x64/registers.h"
 
-/* Moves. Only wt_emit_load() may change the flags. */
+enum {
+    WT_HAS_MEMORY_OPERANDS = true,
+    WT_MAX_SCALE = 3
+};
+
+#define WT_DIVIDE_CLOBBERS (WT_REG_BIT(RAX) | WT_REG_BIT(RDX))
+#define WT_HIGH_PRODUCT_REG RDX
+
+/* Moves */
 
 /* The prefix for one value of a float type. */
 WT_INLINE unsigned x64_scalar(wt_type type)
@@ -16,7 +22,6 @@ WT_INLINE unsigned x64_scalar(wt_type type)
     return type == WT_F32 ? X64_F3 : type == WT_F64 ? X64_F2 : 0;
 }
 
-void wt_emit_constant(wt_asm *a, wt_type type, wt_reg to, int64_t bits);
 void wt_emit_load_float(wt_asm *a, wt_type type, wt_reg to, wt_operand from);
 void wt_emit_store_float(wt_asm *a, wt_type type, wt_operand to, wt_operand from);
 
@@ -54,7 +59,6 @@ WT_INLINE void wt_emit_load(wt_asm *a, wt_type type, wt_reg to, wt_operand from)
         wt_emit_load_keeping_flags(a, type, to, from);
 }
 
-/* Stores the low `size` bytes of a register or an immediate. */
 WT_INLINE void wt_emit_store_part(wt_asm *a, wt_type type, unsigned size, wt_operand to,
                                   wt_operand from)
 {
@@ -69,7 +73,6 @@ WT_INLINE void wt_emit_store_part(wt_asm *a, wt_type type, unsigned size, wt_ope
     }
 }
 
-/* `to` is in memory, and does not involve the scratch register if `from` is in memory too. */
 WT_INLINE void wt_emit_store(wt_asm *a, wt_type type, wt_operand to, wt_operand from)
 {
     bool wide = wt_type_is_wide(type);
@@ -85,7 +88,6 @@ WT_INLINE void wt_emit_store(wt_asm *a, wt_type type, wt_operand to, wt_operand 
     }
 }
 
-/* Loads `size` bytes and extends them to the type. */
 WT_INLINE void wt_emit_load_part(wt_asm *a, wt_type type, unsigned size, wt_signedness sign,
                                  wt_reg to, wt_operand from)
 {
@@ -100,17 +102,15 @@ WT_INLINE void wt_emit_load_part(wt_asm *a, wt_type type, unsigned size, wt_sign
         x64_op(a, sign == WT_SIGNED ? X64_MOVSXD : X64_MOV_RM | x64_width(size == 8), to, from);
 }
 
-/* `from` is not an immediate. */
 WT_INLINE void wt_emit_zero_extend(wt_asm *a, wt_reg to, wt_operand from)
 {
     x64_load(a, false, to, from);
 }
 
-/* Addresses. One that needs the scratch register must be used by the very next emitter. */
+/* Addresses */
 
 wt_operand wt_emit_far_heap_address(wt_asm *a, wt_operand index, uint64_t offset);
 
-/* `index` is an i32 in a register, or an immediate. */
 WT_INLINE wt_operand wt_emit_heap_address(wt_asm *a, wt_operand index, uint64_t offset)
 {
     if (wt_is_immediate(index))
@@ -121,10 +121,6 @@ WT_INLINE wt_operand wt_emit_heap_address(wt_asm *a, wt_operand index, uint64_t 
         return wt_address(WT_MEMORY_REG, (int32_t)offset);
     return x64_indexed(WT_MEMORY_REG, wt_operand_tag(index), 0, (int32_t)offset);
 }
-
-/* Jumps to `trap` if index + end, for such an index, is more than `size`. */
-void wt_emit_bounds_check(wt_asm *a, wt_operand index, uint64_t end, wt_operand size,
-                          wt_label trap);
 
 WT_INLINE wt_operand wt_element_address(wt_reg pointers, wt_reg index)
 {
@@ -167,7 +163,6 @@ WT_INLINE void x64_binary_immediate(wt_asm *a, wt_binary_op op, bool wide, wt_re
     }
 }
 
-/* For WT_ADD to WT_SUB. Unless `wide`, it uses the low halves of operands that have 64 bits. */
 WT_INLINE void wt_emit_int_binary(wt_asm *a, wt_binary_op op, bool wide, wt_reg to, wt_operand left,
                                   wt_operand right)
 {
@@ -194,10 +189,6 @@ WT_INLINE void wt_emit_int_binary(wt_asm *a, wt_binary_op op, bool wide, wt_reg 
     }
 }
 
-/* to = base + (index << scale), in 32 bits. `base` is not in memory. */
-enum {
-    WT_MAX_SCALE = 3
-};
 WT_INLINE void wt_emit_scaled_add(wt_asm *a, wt_reg to, wt_operand base, wt_reg index,
                                   unsigned scale)
 {
@@ -216,7 +207,6 @@ WT_INLINE unsigned x64_shift_for(wt_binary_op op)
     return ops[op];
 }
 
-/* For WT_SHL to WT_ROTR. `count` is less than the width. */
 WT_INLINE void wt_emit_shift_by(wt_asm *a, wt_binary_op op, bool wide, wt_reg to, wt_operand value,
                                 unsigned count)
 {
@@ -229,28 +219,12 @@ WT_INLINE void wt_emit_shift_by(wt_asm *a, wt_binary_op op, bool wide, wt_reg to
     }
 }
 
-/* An emitter with a clobber set destroys those registers, though its operands may be in them. */
 WT_INLINE wt_regset wt_shift_clobbers(const wt_asm *a, wt_binary_op op)
 {
     return op < WT_ROTL && a->cpu_features & WT_X64_BMI ? 0 : WT_REG_BIT(RCX);
 }
 
-/* `count` is not an immediate. */
-void wt_emit_shift(wt_asm *a, wt_binary_op op, bool wide, wt_reg to, wt_operand value,
-                   wt_operand count);
-
-/* For division, and for the high half of a product. */
-#define WT_DIVIDE_CLOBBERS (WT_REG_BIT(RAX) | WT_REG_BIT(RDX))
-
-void wt_emit_divide(wt_asm *a, const wt_division *division, wt_reg to, wt_operand left,
-                    wt_operand right);
-
-/* Leaves the high half of a 128-bit product in this register, one of the clobbers. `value` is not
- * an immediate, nor in one of those. */
-#define WT_HIGH_PRODUCT_REG RDX
-void wt_emit_multiply_high(wt_asm *a, wt_signedness sign, wt_operand value, uint64_t factor);
-
-/* Conditions. Each comparison gives the condition that then holds if the answer is yes. */
+/* Conditions */
 
 /* Gives an operand that an instruction can take beside `other`, as its target. */
 WT_INLINE wt_operand x64_first_operand(wt_asm *a, bool wide, wt_operand operand, wt_operand other)
@@ -280,48 +254,13 @@ WT_INLINE wt_condition wt_emit_compare(wt_asm *a, wt_condition condition, bool w
     return condition;
 }
 
-/* Whether left & right is not zero. */
-wt_condition wt_emit_test(wt_asm *a, bool wide, wt_operand left, wt_operand right);
-
-/* `condition` is one of equality or a signed one. At least one operand is in a register. */
-wt_condition wt_emit_float_compare(wt_asm *a, wt_condition condition, wt_type type, wt_operand left,
-                                   wt_operand right);
-
 WT_INLINE void wt_emit_condition_value(wt_asm *a, wt_condition condition, wt_reg to)
 {
     x64_op(a, X64_SETCC + condition, 0, wt_register(to));
     x64_op(a, X64_MOVZX8 | X64_BYTE_REG, to, wt_register(to));
 }
 
-void wt_emit_select(wt_asm *a, wt_type type, wt_condition condition, wt_reg to, wt_operand if_true,
-                    wt_operand if_false);
-
-/* Floats and conversions */
-
-void wt_emit_float_binary(wt_asm *a, wt_binary_op op, wt_type type, wt_reg to, wt_operand left,
-                          wt_operand right);
-
-/* `value` is in a register. */
-void wt_emit_unary(wt_asm *a, wt_unary_op op, wt_type to_type, wt_type from_type, wt_reg to,
-                   wt_reg value);
-void wt_emit_truncate(wt_asm *a, wt_signedness sign, wt_type to_type, wt_type from_type, wt_reg to,
-                      wt_reg value, wt_label is_nan, wt_label overflow);
-
-/* Control and calls */
-
-/* Jumps to the label at `index` in a table. `spare` may be destroyed, and may be `index`. */
-void wt_emit_table_jump(wt_asm *a, wt_label table, wt_reg index, wt_reg spare);
-
-WT_INLINE void wt_emit_table_entry(wt_asm *a, wt_label table, wt_label target)
-{
-    wt_asm_add_distance(a, table, target);
-}
-
-/* A call's stack grows by its stack results, and then by its stack arguments from the last to
- * the first. What the callee leaves is then taken off in order. */
-void wt_emit_grow_stack(wt_asm *a, uint32_t bytes);
-void wt_emit_push_argument(wt_asm *a, wt_type type, wt_operand value);
-void wt_emit_pop_result(wt_asm *a, wt_type type, wt_operand to);
+/* Calls */
 
 WT_INLINE void wt_emit_call_pointer(wt_asm *a, wt_operand pointer)
 {

@@ -8,7 +8,7 @@
 #ifndef WT_JIT_X64_REGISTERS_H
 #define WT_JIT_X64_REGISTERS_H
 
-#include "frames/x64/operand.h"
+#include "frames/operand.h"
 
 #define WT_OPERAND_REGS (WT_REG_SPAN(RAX, RDX) | WT_REG_SPAN(XMM0, XMM3))
 #define WT_SHARED_REGS (WT_REG_SPAN(RSI, RDI) | WT_REG_SPAN(XMM4, XMM8))

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <wasmtrail/place.h>
 
-#include "profiler/arch/disassembler.h"
+#include "profiler/cli/disassembler.h"
 #include "profiler/symbols/label.h"
 
 enum {

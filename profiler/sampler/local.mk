@@ -23,6 +23,9 @@ libwasmtrail_profiler_a_SOURCES += \
 if X64
 libwasmtrail_profiler_a_SOURCES += profiler/sampler/x64/system_call.c
 endif
+if ARM64
+libwasmtrail_profiler_a_SOURCES += profiler/sampler/arm64/system_call.c
+endif
 
 PPROF_GENERATED = profiler/pprof/profile.pb-c.c profiler/pprof/profile.pb-c.h
 nodist_libwasmtrail_profiler_a_SOURCES += $(PPROF_GENERATED)

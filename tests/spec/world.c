@@ -11,7 +11,7 @@ __asm__(".pushsection .rodata\n"
         "spectest_start: .incbin \"tests/spec/spectest.wasm\"\n"
         "spectest_end:\n"
         ".popsection");
-extern uint8_t spectest_start[], spectest_end[];
+__attribute__((visibility("hidden"))) extern uint8_t spectest_start[], spectest_end[];
 
 struct member {
     wt_instance *instance; /* NULL if it was skipped or failed */

@@ -1,4 +1,4 @@
-#include "profiler/x64/disassembler.h"
+#include "profiler/cli/disassembler.h"
 
 #include <Zydis/Zydis.h>
 #include <stdio.h>

@@ -1,6 +1,6 @@
-/* Machine instructions as text. */
-#ifndef PROFILER_X64_DISASSEMBLER_H
-#define PROFILER_X64_DISASSEMBLER_H
+/* Machine instructions as text. Each architecture has its own disassembler.c. */
+#ifndef PROFILER_CLI_DISASSEMBLER_H
+#define PROFILER_CLI_DISASSEMBLER_H
 
 #include <stddef.h>
 #include <stdint.h>
