@@ -57,7 +57,8 @@ def print_setting(bench: Bench) -> None:
         bench.engines.wasmer("--version"),
     ]
     print(", ".join(run(command).stdout.strip() for command in versions) + ".")
-    print(f"Best of {bench.runs} interleaved runs. Above 1, a figure × PEER favours wasmtrail.")
+    print(f"Times are the best of {bench.runs} interleaved runs.", end=" ")
+    print("Above 1, a figure × PEER favours wasmtrail.")
 
 
 def main() -> None:

@@ -54,6 +54,16 @@ def sections(module: bytes) -> Iterator[tuple[int, bytes]]:
         yield file.byte(), file.sized()
 
 
+def body_offsets(module: bytes) -> list[int]:
+    """Where in the file each function's body begins."""
+    file = Reader(module)
+    file.take(len(HEADER))
+    while file.byte() != Section.CODE:
+        file.sized()
+    file.leb()
+    return [-len(file.sized()) + file.at for _ in range(file.leb())]
+
+
 def leb(value: int) -> bytes:
     return bytes([value]) if value < 0x80 else bytes([value & 0x7F | 0x80]) + leb(value >> 7)
 

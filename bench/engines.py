@@ -34,6 +34,14 @@ class Engines:
     def wasmtrail(self, *args: str | Path) -> Command:
         return Command([self.build / "wasmtrail", *args])
 
+    def arm64(self, *args: str | Path) -> Command:
+        """The cross build, under qemu-user."""
+        root = RUNNERS.parent.parent
+        return Command([root / "dev", "arm64", "exec", root / "build-arm64/wasmtrail", *args])
+
+    def pprof(self, *args: str | Path) -> Command:
+        return Command([self.peers / "bin/go", "tool", "pprof", *args])
+
     def node(self, *args: str | Path) -> Command:
         return Command([self.peers / "bin/node", "--no-warnings", *args])
 

@@ -26,6 +26,7 @@ EXTRA_DIST += \
 	bench/corpus \
 	bench/engines.py \
 	bench/install-peers.sh \
+	bench/loops.py \
 	bench/measure.py \
 	bench/peers \
 	bench/programs.py \

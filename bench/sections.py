@@ -4,9 +4,10 @@ import os
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
+from math import prod
 from pathlib import Path
 
-from bench import accuracy, binary, shapes, stacks
+from bench import accuracy, binary, loops, shapes, stacks
 from bench.call_graph import CallGraph
 from bench.engines import LIFTOFF, RUNNERS, TURBOFAN, Engines, v8_profiler
 from bench.measure import Command, best_of, figure, peak_megabytes, run, wall_seconds
@@ -275,6 +276,29 @@ def hottest(bench: Bench) -> None:
         table.add(program.name, *(len(reference & other) for other in others))
 
 
+def arm64_loops(bench: Bench) -> None:
+    """instructions in the hottest loops on ARM64, against x86-64"""
+    table = Table(
+        "Instructions in hot loops",
+        "The 10 hottest loops on x86-64. The ratio weighs each by its samples; lower is tighter.",
+        [Column("Samples in them, %", ".0f"), *figures("", "d", "x86-64", "ARM64")]
+        + [ratio("ARM64 ÷ x86-64")],
+    )
+    engines, recording = bench.engines, bench.scratch / "loops.pb.gz"
+    for program in bench.programs:
+        module = engines.module(program)
+        x64 = loops.listings(lambda f: run(engines.wasmtrail("disasm", module, str(f))).stdout)
+        arm64 = loops.listings(lambda f: run(engines.arm64("disasm", module, str(f))).stdout)
+        run(engines.wasmtrail_record(program, PROFILE_HZ, recording))
+        offsets = loops.leaf_offsets(run(engines.pprof("-raw", recording)).stdout)
+        hot = loops.hottest(module.read_bytes(), offsets, x64, 10)
+        samples = sum(n for _, n in hot)
+        here, there = ([on(loop.function).count(loop) for loop, _ in hot] for on in (x64, arm64))
+        mean = prod((b / a) ** (n / samples) for a, b, (_, n) in zip(here, there, hot))
+        table.add(program.name, 100 * samples / offsets.total(), sum(here), sum(there), mean)
+    table.finish()
+
+
 def sampler_accuracy(bench: Bench) -> None:
     """the rate and the shares that record gives for guests whose true profile is known"""
     accuracy.measure(bench.engines.build)
@@ -292,5 +316,6 @@ SECTIONS: dict[str, Callable[[Bench], None]] = {
     "sampling": sampling,
     "stacks": wrong_stacks,
     "hottest": hottest,
+    "arm64-loops": arm64_loops,
     "accuracy": sampler_accuracy,
 }

@@ -11,6 +11,13 @@ enum {
     WT_MAX_SCALE = 31
 };
 
+/* An access cannot add both an index and an offset to the memory's base, so two registers keep the
+ * last such sums. For each, this has the index's register, if that is unchanged. */
+struct wt_heap_bases {
+    wt_regset indices[2];
+    unsigned newest;
+};
+
 #define WT_DIVIDE_CLOBBERS WT_REG_SPAN(X8, X9)
 #define WT_HIGH_PRODUCT_REG X9
 
@@ -111,7 +118,8 @@ WT_INLINE void wt_emit_zero_extend(wt_asm *a, wt_reg to, wt_operand from)
 
 wt_operand wt_emit_far_heap_address(wt_asm *a, wt_operand index, uint64_t offset);
 
-WT_INLINE wt_operand wt_emit_heap_address(wt_asm *a, wt_operand index, uint64_t offset)
+WT_INLINE wt_operand wt_emit_heap_address(wt_asm *a, wt_heap_bases *bases, wt_operand index,
+                                          uint64_t offset)
 {
     if (wt_is_immediate(index))
         offset += (uint32_t)wt_immediate_value(index);
@@ -121,8 +129,20 @@ WT_INLINE wt_operand wt_emit_heap_address(wt_asm *a, wt_operand index, uint64_t 
         return wt_address(WT_MEMORY_REG, (int32_t)offset);
     if (offset == 0)
         return a64_indexed(WT_MEMORY_REG, wt_operand_tag(index));
-    a64_op(a, A64_ADD | A64_WIDE, WT_SCRATCH_REG, WT_MEMORY_REG, wt_operand_tag(index));
-    return wt_address(WT_SCRATCH_REG, (int32_t)offset);
+    bases->newest ^= bases->indices[bases->newest] != wt_operand_bit(index);
+    wt_reg base = A64_FIRST_HEAP_BASE_REG + bases->newest;
+    if (bases->indices[bases->newest] != wt_operand_bit(index))
+        a64_op(a, A64_ADD | A64_WIDE, base, WT_MEMORY_REG, wt_operand_tag(index));
+    bases->indices[bases->newest] = wt_operand_bit(index);
+    return wt_address(base, (int32_t)offset);
+}
+
+WT_INLINE void wt_forget_heap_bases(wt_heap_bases *bases, wt_regset changed)
+{
+    bases->indices[0] &= ~changed;
+    bases->indices[1] &= ~changed;
+    /* The next sum goes where nothing is lost. */
+    bases->newest ^= !bases->indices[bases->newest];
 }
 
 WT_INLINE wt_operand wt_element_address(wt_reg pointers, wt_reg index)

@@ -2,8 +2,9 @@
  *
  *     x0 x1 x8 x9, v0-3            operands only; calls and division need some of them
  *     x2-7, v4-17                  operands or locals; a call destroys them
- *     x10-14 x19-25, v18-29        locals; the callee saves them
- *     x15, v31                     scratch, and addresses in memory
+ *     x10-12 x19-25, v18-29        locals; the callee saves them
+ *     x13 x14                      recent addresses in the memory
+ *     x15, v31                     scratch
  *     x16 x17, v30                 scratch, within one emitter
  *     x18                          left to the platform
  *     x26, x27, x28                the stack's limit, the instance's context, and its memory */
@@ -14,10 +15,11 @@
 
 #define WT_OPERAND_REGS (WT_REG_SPAN(X0, X1) | WT_REG_SPAN(X8, X9) | WT_REG_SPAN(V0, V3))
 #define WT_SHARED_REGS (WT_REG_SPAN(X2, X7) | WT_REG_SPAN(V4, V17))
-#define WT_SAVED_REGS (WT_REG_SPAN(X10, X14) | WT_REG_SPAN(X19, X25) | WT_REG_SPAN(V18, V29))
+#define WT_SAVED_REGS (WT_REG_SPAN(X10, X12) | WT_REG_SPAN(X19, X25) | WT_REG_SPAN(V18, V29))
 
 #define WT_SCRATCH_REG X15
 #define WT_FLOAT_SCRATCH_REG V31
+#define A64_FIRST_HEAP_BASE_REG X13
 #define WT_CONTEXT_REG X27
 #define WT_MEMORY_REG X28
 

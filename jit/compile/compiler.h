@@ -114,6 +114,7 @@ typedef struct wt_compiler {
     wt_regset temps;  /* the registers that operands and copies may use here */
     wt_regset copies; /* those that hold a copy */
     wt_local_id copy_of[WT_REG_COUNT];
+    wt_heap_bases heap_bases;
 
     WT_VECTOR(wt_local) locals; /* and one more, by which calls are weighed */
     uint32_t local_count;

@@ -41,14 +41,18 @@ WT_INLINE void check_bounds(wt_compiler *c, wt_operand index, uint64_t end)
                              wt_trap_label(c, WT_TRAP_MEMORY_BOUNDS));
 }
 
+WT_INLINE wt_operand heap_address(wt_compiler *c, wt_operand index, uint64_t offset)
+{
+    return wt_emit_heap_address(&c->code, &c->heap_bases, index, offset);
+}
+
 WT_INLINE void load(wt_compiler *c, wt_type type, unsigned size, wt_signedness sign)
 {
     uint64_t offset = read_offset(c, size);
     wt_operand index = wt_not_in_memory(c, wt_pop(c, WT_I32), 0);
     wt_reg to = wt_result_temp(c, type, wt_operand_bit(index));
     check_bounds(c, index, offset + size);
-    wt_emit_load_part(&c->code, type, size, sign, to,
-                      wt_emit_heap_address(&c->code, index, offset));
+    wt_emit_load_part(&c->code, type, size, sign, to, heap_address(c, index, offset));
     wt_push_reg(c, type, to);
 }
 
@@ -59,7 +63,7 @@ WT_INLINE void store(wt_compiler *c, wt_type type, unsigned size)
     wt_operand index = wt_not_in_memory(c, &operands[0], wt_operand_bit(operands[1].where));
     wt_operand value = wt_not_in_memory(c, &operands[1], wt_operand_bit(index));
     check_bounds(c, index, offset + size);
-    wt_emit_store_part(&c->code, type, size, wt_emit_heap_address(&c->code, index, offset), value);
+    wt_emit_store_part(&c->code, type, size, heap_address(c, index, offset), value);
 }
 
 /* The address is good for the next emitter, and nothing that spills a vector spoils it. */
@@ -67,7 +71,7 @@ static wt_operand pop_address(wt_compiler *c, uint64_t offset, unsigned size)
 {
     wt_operand index = wt_not_in_memory(c, wt_pop(c, WT_I32), 0);
     check_bounds(c, index, offset + size);
-    return wt_emit_heap_address(&c->code, index, offset);
+    return heap_address(c, index, offset);
 }
 
 static void load_spread(wt_compiler *c, wt_lanes lanes, wt_vector_op op, unsigned size)
@@ -158,7 +162,7 @@ static chunks plan_chunks(wt_operand length)
 
 static wt_operand chunk_address(wt_compiler *c, const chunks *plan, wt_operand index, unsigned i)
 {
-    return wt_emit_heap_address(&c->code, index, WT_MIN(i * plan->size, plan->total - plan->size));
+    return heap_address(c, index, WT_MIN(i * plan->size, plan->total - plan->size));
 }
 
 /* The highest goes first, so that if any would trap, nothing is written. */

@@ -40,8 +40,10 @@ WT_INLINE void wt_push(wt_compiler *c, wt_type type, wt_operand where)
     wt_push_local(c, type, where, 0);
 }
 
+/* For a register that has just been written. */
 WT_INLINE void wt_push_reg(wt_compiler *c, wt_type type, wt_reg reg)
 {
+    wt_forget_heap_bases(&c->heap_bases, WT_REG_BIT(reg));
     wt_push(c, type, wt_register(reg));
 }
 
@@ -108,6 +110,7 @@ WT_INLINE void wt_forget_copies(wt_compiler *c)
 {
     memset(c->copy_of, 0, sizeof c->copy_of);
     c->copies = 0;
+    wt_forget_heap_bases(&c->heap_bases, WT_INT_REGS);
 }
 
 /* Clears the way for code that destroys `regs`. */
@@ -115,6 +118,7 @@ WT_INLINE void wt_vacate(wt_compiler *c, wt_regset regs)
 {
     if (c->top[-1].held & regs)
         wt_spill_holders(c, regs);
+    wt_forget_heap_bases(&c->heap_bases, regs);
     for (; regs; regs &= regs - 1)
         wt_forget_copy(c, wt_first_reg(regs));
 }
@@ -142,6 +146,7 @@ WT_INLINE wt_reg wt_take_temp(wt_compiler *c, wt_type type, wt_regset keep)
     wt_regset empty = free & ~c->copies;
     wt_reg reg = wt_first_reg(empty ? empty : free);
     wt_forget_copy(c, reg);
+    wt_forget_heap_bases(&c->heap_bases, WT_REG_BIT(reg));
     return reg;
 }
 

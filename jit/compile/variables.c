@@ -35,6 +35,7 @@ WT_INLINE void local_set(wt_compiler *c, bool is_tee)
     wt_operand where = home;
     if (wt_is_register(home)) {
         wt_emit_load(&c->code, type, wt_operand_tag(home), value->where);
+        wt_forget_heap_bases(&c->heap_bases, wt_operand_bit(home));
     } else {
         where = wt_not_in_memory(c, value, 0);
         wt_emit_store(&c->code, type, home, where);

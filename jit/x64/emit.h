@@ -11,6 +11,10 @@ enum {
     WT_MAX_SCALE = 3
 };
 
+/* An access adds base, index and offset by itself. */
+struct wt_heap_bases {
+};
+
 #define WT_DIVIDE_CLOBBERS (WT_REG_BIT(RAX) | WT_REG_BIT(RDX))
 #define WT_HIGH_PRODUCT_REG RDX
 
@@ -111,8 +115,10 @@ WT_INLINE void wt_emit_zero_extend(wt_asm *a, wt_reg to, wt_operand from)
 
 wt_operand wt_emit_far_heap_address(wt_asm *a, wt_operand index, uint64_t offset);
 
-WT_INLINE wt_operand wt_emit_heap_address(wt_asm *a, wt_operand index, uint64_t offset)
+WT_INLINE wt_operand wt_emit_heap_address(wt_asm *a, wt_heap_bases *bases, wt_operand index,
+                                          uint64_t offset)
 {
+    (void)bases;
     if (wt_is_immediate(index))
         offset += (uint32_t)wt_immediate_value(index);
     if (wt_unlikely(offset > INT32_MAX))
@@ -120,6 +126,12 @@ WT_INLINE wt_operand wt_emit_heap_address(wt_asm *a, wt_operand index, uint64_t 
     if (wt_is_immediate(index))
         return wt_address(WT_MEMORY_REG, (int32_t)offset);
     return x64_indexed(WT_MEMORY_REG, wt_operand_tag(index), 0, (int32_t)offset);
+}
+
+WT_INLINE void wt_forget_heap_bases(wt_heap_bases *bases, wt_regset changed)
+{
+    (void)bases;
+    (void)changed;
 }
 
 WT_INLINE wt_operand wt_element_address(wt_reg pointers, wt_reg index)
