@@ -112,7 +112,7 @@ void coverage_note(const shadow *s)
     else if (s->move == MOVE_FORCED_CALL)
         events[s->is_interrupted ? INTERRUPT : FAULT]++;
     else if (s->move == MOVE_REPLACE)
-        events[is_built(s) ? OVERFLOW : MISMATCH]++;
+        events[top->was_built ? OVERFLOW : MISMATCH]++;
     else if (s->move == MOVE_UNWIND)
         events[entries > 1 ? NESTED_UNWIND : UNWIND]++;
 }

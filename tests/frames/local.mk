@@ -18,6 +18,10 @@ FRAMES_STEPPER += tests/frames/x64/stepper.c
 FRAMES_TESTS += tests/frames/x64/test_jumps
 tests_frames_x64_test_jumps_LDADD = $(API_TEST_LIBS) $(DISASM_LIBS)
 endif
+if ARM64
+FRAMES_STEPPER += tests/frames/arm64/stepper.c \
+	tests/frames/arm64/decoder.c tests/frames/arm64/decoder.h
+endif
 
 tests_frames_test_code_map_SOURCES = tests/frames/test_code_map.c $(FRAMES_STEPPER) $(FRAMES_WALK)
 tests_frames_test_code_map_LDADD = $(API_TEST_LIBS) $(DISASM_LIBS)

@@ -149,6 +149,10 @@ static void arrive(shadow *s, const wt_registers *registers, code_span code, sha
     s->last = s->next;
     s->next = decode_instruction(registers->pc);
     s->in_host = !code.module;
+    if (s->depth) {
+        shadow_frame *top = &s->frames[s->depth - 1];
+        top->was_built |= registers->fp == frame_record_below(top->sp_at_call);
+    }
 }
 
 void shadow_step(shadow *s, const wt_registers *registers)

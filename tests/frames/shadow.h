@@ -32,6 +32,7 @@ typedef struct shadow_frame {
     uintptr_t sp_at_call; /* the frame lies below this */
     uint32_t call_offset; /* of the caller's wasm instruction; 0 if the script cannot know */
     bool is_forced;       /* by a signal handler, so `call` is whatever that interrupted */
+    bool was_built;       /* now or earlier */
 } shadow_frame;
 
 typedef enum shadow_move {

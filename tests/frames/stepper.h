@@ -12,6 +12,9 @@ typedef void step_handler(void *ucontext);
 void stepper_start(step_handler *handler);
 void stepper_stop(void);
 
+/* The handler of another signal must end with this if it has moved the pc. */
+void stepper_follow(void *ucontext);
+
 typedef enum flow {
     FLOW_ONWARD,
     FLOW_JUMP, /* conditional or not */
@@ -28,6 +31,9 @@ typedef struct instruction {
 instruction decode_instruction(uintptr_t pc);
 
 /* Where a callee's frame record belongs, given the stack pointer before the call. */
-uintptr_t frame_record_below(uintptr_t sp);
+static inline uintptr_t frame_record_below(uintptr_t sp)
+{
+    return sp - 2 * sizeof sp;
+}
 
 #endif

@@ -70,6 +70,7 @@ static void on_fault(int signal, siginfo_t *info, void *ucontext)
 {
     engines_fault_action.sa_sigaction(signal, info, ucontext);
     judge_forced_call(ucontext);
+    stepper_follow(ucontext);
 }
 
 static void interrupt(void *ucontext)

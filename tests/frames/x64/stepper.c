@@ -32,6 +32,11 @@ void stepper_start(step_handler *handler)
     raise(SIGTRAP);
 }
 
+void stepper_follow(void *ucontext)
+{
+    (void)ucontext;
+}
+
 void stepper_stop(void)
 {
     current_handler = NULL;
@@ -55,9 +60,4 @@ instruction decode_instruction(uintptr_t pc)
                          .end = pc + decoded.length,
                          .flow = flows[decoded.meta.category],
                          .is_indirect = !decoded.raw.imm[0].is_relative};
-}
-
-uintptr_t frame_record_below(uintptr_t sp)
-{
-    return sp - 2 * sizeof(uintptr_t);
 }
