@@ -54,6 +54,8 @@ PROGRAMS = [
     ),
     Program("eigen 420", "f2bf178a0c9adb15787aa5bb542e5029fd9866a8d601c9b9e95b12f94c697307"),
     Program("crypto 10", "8e68067fc7d1b3b253276ff8a676c0a7802cb9a7e958c0611b342344e9e4df3d"),
+    Program("xxhash", "e0e6bc5cfafac315f911273b47c1ca4cf8473aee204a5cec17619dbc323a69ee"),
+    Program("jpeg", "3208385cc7e08addbc015b513295436488e4a1475950876fd6af9680274ff5aa"),
     Program(
         "opus 14",
         "97bfb7fdadbbb2658ee4f5ba9cbf2194cd1856fbbb42dc2af4812abfb060b435",

@@ -8,7 +8,7 @@
 # Downloads and objects stay in DIRECTORY/.build. ../programs.py says how to run each program.
 set -euo pipefail
 
-PROGRAMS=(hello zstd stb lua sqlite syn gofmt yosys duktape eigen crypto opus regex)
+PROGRAMS=(hello zstd stb lua sqlite syn gofmt yosys duktape eigen crypto xxhash jpeg opus regex)
 CRATES=/usr/share/cargo/registry
 
 # Sources
@@ -57,6 +57,12 @@ clang_program() { # COMPILER FLAG... -- SOURCE...
     done
     "${compiler[@]}" "${objects[@]}" -lwasi-emulated-{signal,process-clocks,mman,getpid} \
         -Wl,-z,stack-size=1048576 -o "$output"
+}
+
+# The system's own headers come last, so that they hide none of WASI's.
+sse2_program() { # FLAG...
+    clang_program clang -msimd128 "-I$drivers/sse2" -idirafter /usr/include "$@" -- \
+        "$drivers/$program.c"
 }
 
 # Debian's compiler, to go with Debian's standard library for wasm32.
@@ -153,6 +159,14 @@ build_eigen() {
 
 build_crypto() {
     go_program "$drivers/crypto.go"
+}
+
+build_xxhash() {
+    sse2_program
+}
+
+build_jpeg() {
+    sse2_program -I/usr/include/stb
 }
 
 build_opus() {
