@@ -6,7 +6,7 @@ PY_LOG_DRIVER = $(LOG_DRIVER)
 PY_LOG_COMPILER = python3 -B $(srcdir)/tests/support/tap.py
 AM_TESTS_ENVIRONMENT = export CMOCKA_MESSAGE_OUTPUT=TAP \
 	BUILD_DIR='$(abs_builddir)' SOURCE_DIR='$(abs_srcdir)' ARCH='$(ARCH)' EMULATOR='$(EMULATOR)';
-EXTRA_DIST += tests/support/tap.py
+EXTRA_DIST += tests/support/built.py tests/support/tap.py
 
 SUFFIXES = .wat .wasm
 .wat.wasm:
@@ -23,6 +23,7 @@ include tests/bench/local.mk
 include tests/cli/local.mk
 include tests/engine/local.mk
 include tests/frames/local.mk
+include tests/pages/local.mk
 include tests/sampler/local.mk
 include tests/spec/local.mk
 include tests/wasi/local.mk

@@ -9,16 +9,16 @@ import unittest
 from collections import Counter
 from pathlib import Path
 
+from built import BUILD_DIR, program
+
 sys.path.insert(0, os.environ["SOURCE_DIR"])
 from bench import measure, shapes, stacks  # noqa: E402
 from bench.call_graph import CallGraph  # noqa: E402
 
-BUILD = Path(os.environ["BUILD_DIR"])
-
 
 class StacksTest(unittest.TestCase):
     def reasons(self, *functions):
-        graph = CallGraph((BUILD / "tests/bench/calls.wasm").read_bytes())
+        graph = CallGraph((BUILD_DIR / "tests/bench/calls.wasm").read_bytes())
         verdict = stacks.check(graph, Counter({functions: 5}))
         self.assertEqual((verdict.total, verdict.wrong), (5, 5 if verdict.reasons else 0))
         return list(verdict.reasons)
@@ -79,6 +79,6 @@ class ShapesTest(unittest.TestCase):
         for shape in shapes.SHAPES:
             with self.subTest(shape), tempfile.NamedTemporaryFile() as module:
                 Path(module.name).write_bytes(shapes.generate(shape, 1))
-                command = measure.Command([BUILD / "wasmtrail", "compile", "--json", module.name])
+                command = measure.Command([*program("wasmtrail"), "compile", "--json", module.name])
                 functions = measure.figure(measure.run(command).stdout, "functions")
                 self.assertEqual(functions, shapes.FUNCTIONS)

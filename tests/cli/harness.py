@@ -1,14 +1,13 @@
 """Runs wasmtrail as a user would, in a directory of each test's own."""
 
-import os
 import subprocess
 import tempfile
 import time
 import unittest
 from pathlib import Path
 
-BUILD_DIR = Path(os.environ["BUILD_DIR"])
-WASMTRAIL = str(BUILD_DIR / "wasmtrail")
+from built import BUILD_DIR, program
+
 PROGRAM = str(BUILD_DIR / "tests/cli/program.wasm")
 PATIENCE = 60
 
@@ -84,7 +83,7 @@ class CommandTest(unittest.TestCase):
     def start(self, *args, **options):
         """Standard input stays open and silent. Output must be valid UTF-8."""
         pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
-        process = subprocess.Popen([WASMTRAIL, *args], cwd=self.dir,
+        process = subprocess.Popen([*program("wasmtrail"), *args], cwd=self.dir,
                                    **{"encoding": "utf-8", **pipes, **options})
         self.addCleanup(process.__exit__, None, None, None)
         self.addCleanup(process.kill)

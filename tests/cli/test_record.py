@@ -7,7 +7,8 @@ import signal
 import subprocess
 import time
 
-from harness import BUILD_DIR, WASI, CommandTest, parse_folded
+from built import BUILD_DIR
+from harness import WASI, CommandTest, parse_folded
 
 OUTPUT = "wasmtrail.pb.gz"
 

@@ -12,7 +12,8 @@ EXTRA_DIST += tests/spec/spectest.wat
 
 SPEC_DIR ?= $(abs_srcdir)/../shared/spec
 TEST_EXTENSIONS += .suite
-SUITE_LOG_DRIVER = env SPEC_DIR='$(SPEC_DIR)' python3 -B $(srcdir)/tests/spec/suite_driver.py
+SUITE_LOG_DRIVER = env SPEC_DIR='$(SPEC_DIR)' PYTHONPATH=$(srcdir)/tests/support \
+	python3 -B $(srcdir)/tests/spec/suite_driver.py
 TESTS += tests/spec/core.suite tests/spec/test_runner.py
 EXTRA_DIST += \
 	tests/spec/conversion.py \

@@ -13,13 +13,12 @@ import sys
 from collections import Counter
 from pathlib import Path
 
+from built import ARCH, BUILD_DIR, program
 from conversion import convert
 
-MODES = {
-    "default": [],
-    "explicit bounds checks": ["--explicit-bounds-checks"],
-    "baseline CPU": ["--baseline-cpu"],
-}
+MODES = {"default": [], "explicit bounds checks": ["--explicit-bounds-checks"]}
+if ARCH == "x64":  # ARM64 code uses no optional instruction
+    MODES["baseline CPU"] = ["--baseline-cpu"]
 TOTALS = re.compile(r"(\d+) passed, (\d+) failed, (\d+) skipped")
 FEATURE = re.compile(r"skipped for (.+): (\d+)")
 SECONDS_PER_SCRIPT = 120
@@ -66,11 +65,11 @@ def run_script(command, results, features, log):
         results["FAIL"] += 1
 
 
-def run_suite(report, scripts, pinned, runner):
+def run_suite(report, scripts, pinned):
     for mode, flags in MODES.items():
         results, features = Counter(), Counter()
         for script in scripts:
-            run_script([runner, *flags, script], results, features, report.log)
+            run_script([*program("tests/spec-runner"), *flags, script], results, features, report.log)
         text = f"{mode}: {results['PASS']} pass, {results['FAIL']} fail, {results['SKIP']} skip"
         if not flags:
             report.results.update(results)
@@ -83,19 +82,18 @@ def run_suite(report, scripts, pinned, runner):
 
 def check(report, suite):
     directory = Path(os.environ["SPEC_DIR"]).resolve() / suite["directory"]
-    build = Path(os.environ["BUILD_DIR"])
     scripts = sorted(directory.glob("*.wast"))
     if not scripts:
         result = "FAIL" if os.environ.get("CI") == "true" else "SKIP"
         report.say(result, f"no .wast scripts in {directory}: set SPEC_DIR (see docs/testing.md)")
         return
     try:
-        converted = convert(scripts, build / "tests/spec/converted", report.log)
+        converted = convert(scripts, BUILD_DIR / "tests/spec/converted", report.log)
     except (OSError, subprocess.CalledProcessError) as error:
         cause = error if isinstance(error, OSError) else f"{error.cmd[0]} failed"
         report.say("FAIL", f"cannot convert the scripts, which takes node and npm: {cause}")
         return
-    run_suite(report, converted, suite.getint("passed"), build / "tests/spec-runner")
+    run_suite(report, converted, suite.getint("passed"))
 
 
 def main():

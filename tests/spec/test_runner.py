@@ -1,13 +1,14 @@
 """spec-runner itself: it must fail what is wrong, and skip no more and no less than it has to."""
 
 import json
-import os
 import subprocess
 import tempfile
 import unittest
 from pathlib import Path
 
-RUNNER = Path(os.environ["BUILD_DIR"], "tests/spec-runner")
+from built import program
+
+RUNNER = program("tests/spec-runner")
 # A type section that declares one struct type, which takes GC.
 GC_TYPE_SECTION = bytes.fromhex("01 03 01 5f 00")
 
@@ -48,7 +49,7 @@ class RunnerTest(unittest.TestCase):
         return self.expect_totals(totals)
 
     def expect_totals(self, totals):
-        result = subprocess.run([RUNNER, self.script], capture_output=True, text=True)
+        result = subprocess.run([*RUNNER, self.script], capture_output=True, text=True)
         last = "{} passed, {} failed, {} skipped".format(*totals)
         self.assertEqual(result.stdout.splitlines()[-1], last, result.stdout)
         self.assertEqual(result.returncode, int(totals[1] > 0))

@@ -6,7 +6,8 @@ import tempfile
 import unittest
 from pathlib import Path
 
-BUILT = Path(os.environ["BUILD_DIR"], "tests/wasi")
+from built import BUILD_DIR, program
+
 PATIENCE = 60  # seconds; only a hang takes this long
 SAMPLED = ["-s"]
 
@@ -21,12 +22,12 @@ class GuestTest(unittest.TestCase):
         return Path(self.enterContext(tempfile.TemporaryDirectory()))
 
     def start(self, guest, *args, options=(), root=True, **streams):
-        """Starts `guest`, a "program.case". Streams that are not given are pipes."""
-        program, case = guest.split(".")
-        command = [BUILT / "host", *(["-d", self.root] if root else []), *options]
-        command += [BUILT / f"guests/{program}.wasm", case, *args]
+        """Starts `guest`, a "module.case". Streams that are not given are pipes."""
+        module, case = guest.split(".")
+        command = [*program("tests/wasi/host"), *(["-d", self.root] if root else []), *options]
+        command += [BUILD_DIR / f"tests/wasi/guests/{module}.wasm", case, *args]
         if self.kernel:
-            command = [BUILT / "kernel", self.kernel, *command]
+            command = [*program("tests/wasi/kernel"), self.kernel, *command]
         pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
         process = self.enterContext(subprocess.Popen(command, bufsize=0, **(pipes | streams)))
         self.addCleanup(process.kill)
