@@ -124,6 +124,7 @@ void wt_compile_function(wt_compiler *c, uint32_t index, wt_code_batch *batch)
     c->slot_bytes = c->call_bytes = 0;
     c->saved = 0;
     c->context_slot = 0;
+    c->heap_bases = (wt_heap_bases){}; /* or the code would depend on the previous function */
     c->deferred.count = c->tables.count = c->table_targets.count = 0;
     wt_asm_reset(&c->code);
     wt_homes_begin_function(c);
