@@ -125,8 +125,10 @@ wt_error *wt_module_compile(wt_engine *engine, const char *name, const void *byt
     if (!created)
         return wt_error_no_memory();
     wt_error *error = reserve_bytes(created, size);
-    if (!error && size)
+    if (!error && size) {
+        /* NOLINTNEXTLINE(clang-analyzer-core.NonNullParamChecker): it ignores returns_nonnull */
         memcpy(created->bytes, bytes, created->size = size);
+    }
     return finish(created, error, module);
 }
 

@@ -179,7 +179,7 @@ WT_INLINE void wt_emit_int_binary(wt_asm *a, wt_binary_op op, bool wide, wt_reg 
                                   wt_operand right)
 {
     if (wt_commutes(op))
-        wt_swap(&left, &right, wt_is_immediate(left) | (wt_operand_tag(right) == to));
+        wt_swap(&left, &right, (int)wt_is_immediate(left) | (wt_operand_tag(right) == to));
     if (wt_is_immediate(right)) {
         x64_binary_immediate(a, op, wide, to, left, wt_immediate_value(right));
     } else if (op == WT_ADD && wt_operand_tag(left) != to && wt_is_register(left) &&
