@@ -1,12 +1,12 @@
 # Every test speaks TAP: C programs through cmocka, Python files through tests/support/tap.py.
 TEST_EXTENSIONS = .py
 LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(top_srcdir)/build-aux/tap-driver.sh
-LOG_COMPILER = $(EMULATOR)
+LOG_COMPILER = bash $(srcdir)/tests/support/cmocka.sh $(EMULATOR)
 PY_LOG_DRIVER = $(LOG_DRIVER)
 PY_LOG_COMPILER = python3 -B $(srcdir)/tests/support/tap.py
-AM_TESTS_ENVIRONMENT = export CMOCKA_MESSAGE_OUTPUT=TAP \
+AM_TESTS_ENVIRONMENT = export \
 	BUILD_DIR='$(abs_builddir)' SOURCE_DIR='$(abs_srcdir)' ARCH='$(ARCH)' EMULATOR='$(EMULATOR)';
-EXTRA_DIST += tests/support/built.py tests/support/tap.py
+EXTRA_DIST += tests/support/built.py tests/support/cmocka.sh tests/support/tap.py
 
 SUFFIXES = .wat .wasm
 .wat.wasm:

@@ -59,6 +59,15 @@ class Disasm(CommandTest):
         self.assertRegex(out, r"call 1  ;; math::divide\(int, int\)" + its_code + r"\w+ math::div")
         self.assertIn("call 0  ;; log\n", out)
 
+    def test_vector_code_is_decoded_and_its_constants_are_located(self):
+        self.module("""(func (param v128) (result v128)
+            (i32x4.mul (local.get 0) (v128.const i32x4 3 5 7 11)))""")
+        out = self.wasmtrail("disasm", "m.wasm").stdout
+        self.assertRegex(out, r"pmulld |mul v\d+\.4s")
+        constant = int(re.search(r"  ; \+(0x\w+)$", out, re.M)[1], 16)
+        last_instruction = int(re.findall(r"^ +\+(0x\w+)  ", out, re.M)[-1], 16)
+        self.assertGreater(constant, last_instruction)
+
     def test_a_real_program_is_listed_whole(self):
         out = self.wasmtrail("disasm", PROGRAM).stdout
         reference = subprocess.check_output(["wasm-objdump", "-d", PROGRAM], text=True)
@@ -66,8 +75,8 @@ class Disasm(CommandTest):
         self.assertGreater(len(expected), 1000)
         listed = re.findall(r"^0x(\w+)  ([a-z]\S*)(?!.*\(continued\))", out, re.M)
         self.assertEqual(listed, expected)
-        self.assertNotIn(".byte", out)
+        self.assertNotRegex(out, r"\.byte|\.word")
         self.assertEqual(out, self.wasmtrail("disasm", PROGRAM).stdout)
         for function in out.split("\n\n"):
             starts = set(re.findall(r"^ +(\+0x\w+)  ", function, re.M))
-            self.assertLessEqual(set(re.findall(r"  \w+ (\+0x\w+)$", function, re.M)), starts)
+            self.assertLessEqual(set(re.findall(r"\w  [^;\n]+ (\+0x\w+)$", function, re.M)), starts)

@@ -11,11 +11,13 @@ import re
 import subprocess
 import sys
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from built import ARCH, BUILD_DIR, program
 from conversion import convert
 
+RUNNER = program("tests/spec-runner")
 MODES = {"default": [], "explicit bounds checks": ["--explicit-bounds-checks"]}
 if ARCH == "x64":  # ARM64 code uses no optional instruction
     MODES["baseline CPU"] = ["--baseline-cpu"]
@@ -43,14 +45,17 @@ class Report:
             trs.writelines(f":test-result: {result}\n" for result in self.results.elements())
 
 
-def run_script(command, results, features, log):
+def run_script(command):
     """Each script has a process to itself, so that a crash or a hang costs only that script."""
-    process = subprocess.run(
+    return subprocess.run(
         ["timeout", "--foreground", str(SECONDS_PER_SCRIPT), *command],
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         errors="replace",
     )
+
+
+def tally(process, results, features, log):
     totals = None
     for line in process.stdout.splitlines():
         if feature := FEATURE.fullmatch(line):
@@ -61,15 +66,17 @@ def run_script(command, results, features, log):
             print(line, file=log)
     results.update(totals)
     if not totals or process.returncode != bool(totals["FAIL"]):
-        print(f"{command[-1]}: FAILED: the runner ended with status {process.returncode}", file=log)
+        script = process.args[-1]
+        print(f"{script}: FAILED: the runner ended with status {process.returncode}", file=log)
         results["FAIL"] += 1
 
 
 def run_suite(report, scripts, pinned):
     for mode, flags in MODES.items():
         results, features = Counter(), Counter()
-        for script in scripts:
-            run_script([*program("tests/spec-runner"), *flags, script], results, features, report.log)
+        with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+            for process in pool.map(run_script, ([*RUNNER, *flags, path] for path in scripts)):
+                tally(process, results, features, report.log)
         text = f"{mode}: {results['PASS']} pass, {results['FAIL']} fail, {results['SKIP']} skip"
         if not flags:
             report.results.update(results)

@@ -40,7 +40,11 @@ struct machine_instruction disassemble(const uint8_t *code, size_t size)
         cs_free(decoded, 1);
     } else {
         memcpy(&word, code, instruction.size);
-        snprintf(instruction.text, sizeof instruction.text, ".word 0x%08" PRIx32, word);
+        /* Capstone 4 does not know udf, which pads our code. */
+        if (word <= UINT16_MAX)
+            snprintf(instruction.text, sizeof instruction.text, "udf #%" PRIu32, word);
+        else
+            snprintf(instruction.text, sizeof instruction.text, ".word 0x%08" PRIx32, word);
     }
     return instruction;
 }
