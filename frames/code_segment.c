@@ -75,9 +75,7 @@ static bool index_ranges(wt_code_segment *segment)
 int wt_code_segment_seal(wt_bailout *bailout, wt_code_segment *segment)
 {
     wt_links_finish(bailout, segment);
-    size_t used = wt_whole_pages(segment->size);
-    if (used < segment->mapped && munmap(segment->base + used, segment->mapped - used) == 0)
-        segment->mapped = used;
+    wt_mapping_trim(segment->base, &segment->mapped, segment->size);
     if (mprotect(segment->base, segment->mapped, PROT_READ | PROT_EXEC) != 0)
         return errno;
     wt_cpu_publish_code(segment->base, segment->size);

@@ -5,11 +5,12 @@
 
 #include "frames/support.h"
 
+/* One huge page is faster to fault in than an eighth as many bytes of small ones. */
 enum {
-    HUGE_PAGE_BYTES = 2 << 20
+    MIN_HUGE_BYTES = WT_HUGE_PAGE_BYTES / 4
 };
 
-size_t wt_whole_pages(size_t size)
+static size_t whole_pages(size_t size)
 {
     return wt_align_up(size, (size_t)sysconf(_SC_PAGESIZE));
 }
@@ -18,16 +19,25 @@ bool wt_mapping_grow(void **base, size_t *mapped, size_t size)
 {
     if (size <= *mapped)
         return true;
-    size = wt_whole_pages(WT_MAX(size, *mapped + *mapped / 2));
+    size = WT_MAX(size, *mapped + *mapped / 2);
+    bool is_huge = size >= MIN_HUGE_BYTES;
+    /* The kernel aligns a mapping that is a whole number of huge pages. */
+    size = is_huge ? wt_align_up(size, WT_HUGE_PAGE_BYTES) : whole_pages(size);
     void *grown = *base ? mremap(*base, *mapped, size, MREMAP_MAYMOVE)
                         : mmap(NULL, size, PROT_READ | PROT_WRITE,
                                MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (grown == MAP_FAILED)
         return false;
-    /* Faulting in small pages takes longer than filling them. */
-    if (size >= HUGE_PAGE_BYTES)
+    if (is_huge)
         (void)madvise(grown, size, MADV_HUGEPAGE);
     *base = grown;
     *mapped = size;
     return true;
+}
+
+void wt_mapping_trim(void *base, size_t *mapped, size_t size)
+{
+    size = whole_pages(size);
+    if (size < *mapped && munmap((char *)base + size, *mapped - size) == 0)
+        *mapped = size;
 }

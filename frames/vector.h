@@ -5,10 +5,11 @@
 
 #include <setjmp.h>
 
-#include "frames/support.h"
+#include "frames/arena.h"
 
 typedef struct wt_bailout {
     jmp_buf jump;
+    wt_arena arena; /* from which its vectors come */
 } wt_bailout;
 
 /* What setjmp returns. Owners of a bailout may add causes of their own. */
@@ -19,7 +20,7 @@ enum {
     WT_BAIL_OTHER
 };
 
-/* Zeroed memory is an empty vector. Free `items` when done. */
+/* Zeroed memory is an empty vector. Free `items` when done, through the arena if it had one. */
 #define WT_VECTOR(type)           \
     struct {                      \
         type *items;              \

@@ -103,6 +103,7 @@ static double now(void)
 /* Takes the module, and any error from filling it with bytes. */
 static wt_error *finish(wt_module *module, wt_error *error, wt_module **result)
 {
+    wt_mapping_trim(module->bytes, &module->mapped, module->size + WT_READ_AHEAD_BYTES);
     double start = now();
     if (!error)
         error = wt_module_decode(module);

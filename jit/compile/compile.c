@@ -5,6 +5,7 @@
  * batch with the job, and whoever finishes the job that is due appends all that are ready. */
 #include "jit/compile/compile.h"
 
+#include <sched.h>
 #include <signal.h>
 #include <stdlib.h>
 
@@ -13,13 +14,17 @@
 #include "jit/compile/stubs.h"
 
 enum {
-    JOB_BYTES = 32 << 10,
-    MIN_JOBS_PER_THREAD = 2,
+    /* Jobs shrink towards the end, so that the threads finish together. */
+    MAX_JOB_BYTES = 16 << 10,
+    MIN_JOB_BYTES = 1 << 10,
+    JOBS_IN_THE_REST = 8,
+    MIN_BYTES_PER_THREAD = 48 << 10, /* and for an arena */
     MAX_THREADS = 64,
     THREAD_STACK_BYTES = 256 << 10,
     /* Generous guesses, for the first size of the segment. */
     MACHINE_BYTES_PER_BYTE = 3,
     STUB_BYTES = 64 << 10,
+    BYTES_PER_SOURCE_BLOCK = 32,
 };
 
 const char wt_module_tag;
@@ -40,8 +45,10 @@ typedef struct build {
     wt_module *module;
     wt_failure failure; /* of whoever is appending */
     WT_VECTOR(job) jobs;
+    wt_arena arenas;
+    cpu_set_t cpus;       /* the caller's, if its own was kept from the others at first */
     pthread_mutex_t lock; /* guards the rest, and each job's `done` */
-    uint32_t started, appended;
+    uint32_t workers, started, appended;
     bool appending, stopping;
     output *spares;
     wt_error *error;
@@ -59,16 +66,23 @@ static void plan_jobs(void *self)
     wt_module *module = b->module;
     const wt_function_decl *functions = module->functions.items;
     uint32_t next = module->imported[WT_EXTERN_FUNCTION];
+    size_t rest = module->code_bytes;
     do {
         uint32_t first = next;
-        while (next < module->functions.count &&
-               functions[next].body - functions[first].body < JOB_BYTES)
-            next++;
+        size_t wanted = WT_MIN(rest / JOBS_IN_THE_REST + MIN_JOB_BYTES, MAX_JOB_BYTES);
+        size_t size = 0;
+        for (; next < module->functions.count && size < wanted; next++)
+            size += functions[next].end - functions[next].body;
+        rest -= size;
         *wt_vector_add(&b->failure.bailout, b->jobs) = (job){.first = first, .end = next};
     } while (next < module->functions.count);
 
     size_t guess = module->code_bytes * MACHINE_BYTES_PER_BYTE + STUB_BYTES;
     wt_code_segment_reserve(&b->failure.bailout, &module->code, WT_MIN(guess, WT_MAX_CODE_BYTES));
+    wt_vector_reserve(&b->failure.bailout, module->code.ranges,
+                      wt_function_range(module, module->functions.count));
+    wt_vector_reserve(&b->failure.bailout, module->code.sources,
+                      module->code_bytes / BYTES_PER_SOURCE_BLOCK);
 }
 
 static void compile_job(void *self)
@@ -114,12 +128,11 @@ static void append_ready_jobs(build *b)
     b->appending = false;
 }
 
-static void *work(void *self)
+static void work(build *b)
 {
-    build *b = self;
     worker w;
-    wt_compiler_init(&w.compiler, b->module);
     pthread_mutex_lock(&b->lock);
+    wt_compiler_init(&w.compiler, b->module, wt_arena_in_pool(&b->arenas, b->workers++));
     while (!b->stopping && b->started < b->jobs.count) {
         w.has_stubs = b->started == 0;
         w.job = &b->jobs.items[b->started++];
@@ -138,6 +151,26 @@ static void *work(void *self)
     }
     pthread_mutex_unlock(&b->lock);
     wt_compiler_destroy(&w.compiler);
+}
+
+/* Linux often queues a new thread behind its creator, where it waits for milliseconds. */
+static void start_elsewhere(build *b, pthread_attr_t *attributes)
+{
+    if (sched_getaffinity(0, sizeof b->cpus, &b->cpus) != 0)
+        return;
+    cpu_set_t others = b->cpus;
+    CPU_CLR(sched_getcpu(), &others);
+    if (CPU_COUNT(&others) == 0 ||
+        pthread_attr_setaffinity_np(attributes, sizeof others, &others) != 0)
+        CPU_ZERO(&b->cpus);
+}
+
+static void *run_thread(void *self)
+{
+    build *b = self;
+    if (CPU_COUNT(&b->cpus))
+        (void)sched_setaffinity(0, sizeof b->cpus, &b->cpus);
+    work(b);
     return NULL;
 }
 
@@ -147,12 +180,14 @@ static unsigned start_threads(build *b, pthread_t *threads, unsigned wanted)
     pthread_attr_t attributes;
     if (wanted == 0 || pthread_attr_init(&attributes) != 0)
         return 0;
+    start_elsewhere(b, &attributes);
     sigset_t all;
     sigfillset(&all);
     unsigned started = 0;
     if (pthread_attr_setsigmask_np(&attributes, &all) == 0 &&
         pthread_attr_setstacksize(&attributes, THREAD_STACK_BYTES) == 0)
-        while (started < wanted && pthread_create(&threads[started], &attributes, work, b) == 0)
+        while (started < wanted &&
+               pthread_create(&threads[started], &attributes, run_thread, b) == 0)
             started++;
     pthread_attr_destroy(&attributes);
     return started;
@@ -160,19 +195,23 @@ static unsigned start_threads(build *b, pthread_t *threads, unsigned wanted)
 
 static void run_jobs(build *b)
 {
-    unsigned worthwhile = WT_MIN(WT_MAX(b->jobs.count / MIN_JOBS_PER_THREAD, 1), MAX_THREADS);
+    size_t worthwhile = WT_MIN(b->module->code_bytes / MIN_BYTES_PER_THREAD, MAX_THREADS);
+    unsigned wanted =
+        (unsigned)WT_MIN(b->module->engine->compile_threads, WT_MIN(worthwhile, b->jobs.count));
+    if (wanted)
+        b->arenas = wt_arena_pool_new(wanted);
     pthread_t threads[MAX_THREADS];
-    unsigned count =
-        start_threads(b, threads, WT_MIN(b->module->engine->compile_threads, worthwhile) - 1);
+    unsigned count = wanted ? start_threads(b, threads, wanted - 1) : 0;
     work(b);
     while (count)
         pthread_join(threads[--count], NULL);
     while (b->spares) {
         output *spare = b->spares;
         b->spares = spare->next_spare;
-        wt_code_batch_destroy(&spare->batch);
+        wt_code_batch_destroy(&spare->batch, &b->arenas);
         free(spare);
     }
+    wt_arena_pool_free(&b->arenas);
 }
 
 static void seal(void *self)
@@ -188,7 +227,7 @@ static void seal(void *self)
 
 wt_error *wt_compile_module(wt_module *module)
 {
-    build b = {.module = module, .lock = PTHREAD_MUTEX_INITIALIZER};
+    build b = {.module = module, .lock = PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP};
     b.error = wt_attempt(&b.failure, plan_jobs, &b);
     if (!b.error)
         run_jobs(&b);

@@ -43,8 +43,8 @@ static uint64_t refer_to_function(const wt_reader *in, const wt_module *module, 
     return scope->function(scope->self, index);
 }
 
-wt_bits wt_read_constant(wt_reader *in, const wt_module *module, wt_type type,
-                         const wt_constant_scope *scope)
+static wt_bits evaluate(wt_reader *in, const wt_module *module, wt_type type,
+                        const wt_constant_scope *scope)
 {
     evaluator e;
     e.in = in;
@@ -89,6 +89,21 @@ wt_bits wt_read_constant(wt_reader *in, const wt_module *module, wt_type type,
                       wt_opcodes[next.opcode].text);
         }
     }
+}
+
+wt_bits wt_read_constant(wt_reader *in, const wt_module *module, wt_type type,
+                         const wt_constant_scope *scope)
+{
+    /* Go's modules have tens of thousands of data segments, each at such an offset. */
+    wt_reader ahead = *in;
+    if (type == WT_I32 && wt_read_byte(&ahead) == WT_OP_I32_CONST) {
+        uint32_t value = (uint32_t)wt_read_leb(&ahead, 32, true);
+        if (wt_read_byte(&ahead) == WT_OP_END) {
+            in->pos = ahead.pos;
+            return value;
+        }
+    }
+    return evaluate(in, module, type, scope);
 }
 
 uint64_t wt_read_element(wt_reader *in, const wt_module *module, const wt_segment_decl *segment,

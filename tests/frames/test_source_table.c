@@ -46,7 +46,7 @@ static void check_random_table(wt_bailout *bailout, uint64_t seed)
 
 TEST(each_offset_finds_the_last_entry_at_or_before_it)
 {
-    wt_bailout bailout;
+    wt_bailout bailout = {0};
     if (setjmp(bailout.jump))
         fail();
     for (uint64_t seed = 0; seed < TABLES; seed++)
