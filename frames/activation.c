@@ -52,7 +52,8 @@ bool wt_activation_enter(wt_activation *activation, uintptr_t entry_pc)
         return false;
 
     wt_activation *outer = thread->activation;
-    *activation = (wt_activation){.entry_pc = entry_pc, .outer = outer};
+    *activation =
+        (wt_activation){.entry_pc = entry_pc, .outer = outer, .outer_owner = thread->owner};
     if (outer) {
         activation->stack_floor = outer->stack_floor;
         activation->stack_limit = outer->stack_limit;
@@ -70,6 +71,7 @@ bool wt_activation_enter(wt_activation *activation, uintptr_t entry_pc)
 void wt_activation_leave(wt_activation *activation)
 {
     wt_this_thread.activation = activation->outer;
+    wt_this_thread.owner = activation->outer_owner;
     if (activation->outer)
         wt_this_thread.stack_limit = activation->outer->stack_limit;
     atomic_signal_fence(memory_order_seq_cst);

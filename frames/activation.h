@@ -18,12 +18,16 @@ typedef struct wt_activation {
     uintptr_t stack_limit; /* no frame may begin below this */
     uintptr_t stack_floor; /* the lowest address that is surely stack */
     struct wt_activation *outer;
+    void *outer_owner;
 } wt_activation;
 
 typedef struct wt_thread {
     wt_activation *volatile activation;
     uintptr_t stack_limit; /* the activation's, one load away for prologues */
     uintptr_t stack_low, stack_high;
+    /* Whose code is running: see wt_emit_set_owner(). NULL outside generated code. In an entry it
+     * may still be that of the activation outside. */
+    void *volatile owner;
 } wt_thread;
 
 /* Static TLS: generated code and signal handlers reach it without a call. */

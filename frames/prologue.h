@@ -40,6 +40,9 @@ void wt_emit_exit_prologue(wt_asm *a, wt_entry_check check, wt_exit_reason reaso
 /* Clears the exit frame. Returns, or calls `unwind_range` if the activation is unwinding. */
 void wt_emit_exit_epilogue(wt_asm *a, uint32_t unwind_range, const wt_frame_shape *shape);
 
+/* Stores a register in wt_this_thread.owner, and changes no other that portable code can name. */
+void wt_emit_set_owner(wt_asm *a, wt_reg owner);
+
 /* Ends a trap range: clears the exit frame and drops every frame up to the entry. */
 void wt_emit_unwind(wt_asm *a);
 

@@ -11,13 +11,22 @@ enum {
 
 #define ACTIVATION_FIELD(field) wt_address(X16, offsetof(wt_activation, field))
 
-/* Into x16. Static TLS lies at the same distance from the thread pointer on every thread. */
+/* Static TLS lies at the same distance from the thread pointer on every thread. */
+static wt_operand thread_field(wt_asm *a, const volatile void *field)
+{
+    a64_emit(a, A64_READ_THREAD_POINTER | X16);
+    return wt_address(X16, (int32_t)((uintptr_t)field - (uintptr_t)__builtin_thread_pointer()));
+}
+
+/* Into x16. */
 static void load_activation(wt_asm *a)
 {
-    uintptr_t offset =
-        (uintptr_t)&wt_this_thread.activation - (uintptr_t)__builtin_thread_pointer();
-    a64_emit(a, A64_READ_THREAD_POINTER | X16);
-    a64_load(a, true, X16, wt_address(X16, (int32_t)offset));
+    a64_load(a, true, X16, thread_field(a, &wt_this_thread.activation));
+}
+
+void wt_emit_set_owner(wt_asm *a, wt_reg owner)
+{
+    a64_store(a, true, thread_field(a, &wt_this_thread.owner), owner);
 }
 
 static void move_pair(wt_asm *a, uint32_t instruction, wt_reg first, wt_reg second, int32_t offset)

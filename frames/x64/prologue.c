@@ -24,6 +24,11 @@ static void load_activation(wt_asm *a, wt_reg reg)
     thread_op(a, X64_MOV_RM, reg, &wt_this_thread.activation);
 }
 
+void wt_emit_set_owner(wt_asm *a, wt_reg owner)
+{
+    thread_op(a, X64_MOV_MR, owner, &wt_this_thread.owner);
+}
+
 static void jump_to_range_if(wt_asm *a, wt_condition condition, uint32_t range, uint32_t entry)
 {
     x64_bytes(a, 0x800f | condition << 8, 2);

@@ -1,5 +1,6 @@
 #include "jit/compile/calls.h"
 
+#include "frames/prologue.h"
 #include "jit/api/engine.h"
 #include "jit/compile/control.h"
 #include "jit/compile/homes.h"
@@ -84,6 +85,7 @@ void wt_emit_switch_instance(wt_asm *a, wt_operand context)
 {
     wt_emit_load(a, WT_I64, WT_CONTEXT_REG, context);
     wt_emit_load(a, WT_I64, WT_MEMORY_REG, wt_context_field(offsetof(wt_context, memory.base)));
+    wt_emit_set_owner(a, WT_CONTEXT_REG);
 }
 
 void wt_emit_foreign_call(wt_compiler *c)

@@ -12,7 +12,7 @@ void wt_emit_foreign_call(wt_compiler *c);
 
 #define WT_CALLEE_FIELD(field) wt_address(WT_CALLEE_REG, offsetof(wt_function, field))
 
-/* Loads the registers that stand for an instance. */
+/* Loads the registers that stand for an instance, and makes its context the thread's owner. */
 void wt_emit_switch_instance(wt_asm *a, wt_operand context);
 
 #endif
