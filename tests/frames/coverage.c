@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "frames/activation.h"
+#include "frames/context.h"
 
 typedef enum phase {
     FIRST_INSTRUCTION,
@@ -31,30 +32,43 @@ static struct {
     {"trap", WT_CODE_TRAP, WT_EXIT_TRAP, RETURNING, {0}},
 };
 
-#define EVENTS(X)                                                 \
-    X(DIRECT_CALL, "direct calls")                                \
-    X(INDIRECT_CALL, "indirect calls")                            \
-    X(FOREIGN_CALL, "calls into another instance")                \
-    X(STACK_ARGUMENTS, "returns that pop stack arguments")        \
-    X(LARGE_FRAME, "steps in a large frame")                      \
-    X(LOOP, "backward jumps")                                     \
-    X(JUMP_TABLE, "jumps through a table")                        \
-    X(DEEP_REENTRY, "steps under three or more entries")          \
-    X(CHECK, "traps by a check")                                  \
-    X(FAULT, "traps by a fault")                                  \
-    X(INTERRUPT, "traps by wt_interrupt()")                       \
-    X(HOST_ERROR, "traps from an exit")                           \
-    X(MISMATCH, "frames handed to a trap before they were built") \
-    X(OVERFLOW, "frames handed to a trap after they were built")  \
-    X(UNWIND, "unwindings")                                       \
-    X(NESTED_UNWIND, "unwindings to an entry that is not the first")
+/* One that names a trait is expected only where the stepper has that. */
+#define EVENTS(X)                                                                                  \
+    X(DIRECT_CALL, "direct calls", 0)                                                              \
+    X(INDIRECT_CALL, "indirect calls", 0)                                                          \
+    X(FOREIGN_CALL, "calls into another instance", 0)                                              \
+    X(STACK_ARGUMENTS, "returns that pop stack arguments", 0)                                      \
+    X(MANY_ARGUMENTS, "returns that pop more than 4 KiB", 0)                                       \
+    X(LARGE_FRAME, "steps in a large frame", 0)                                                    \
+    X(LOOP, "backward jumps", 0)                                                                   \
+    X(JUMP_TABLE, "jumps through a table", 0)                                                      \
+    X(DEEP_REENTRY, "steps under three or more entries", 0)                                        \
+    X(CHECK, "traps by a check", 0)                                                                \
+    X(FAULT, "traps by a fault", 0)                                                                \
+    X(INTERRUPT, "traps by wt_interrupt()", 0)                                                     \
+    X(HOST_ERROR, "traps from an exit", 0)                                                         \
+    X(MISMATCH, "frames handed to a trap before they were built", 0)                               \
+    X(OVERFLOW, "frames handed to a trap after they were built", 0)                                \
+    X(UNWIND, "unwindings", 0)                                                                     \
+    X(NESTED_UNWIND, "unwindings to an entry that is not the first", 0)                            \
+    X(POPPING, "steps between restoring fp and popping arguments", TRAIT_GRADUAL_LEAVING)          \
+    X(LEFT, "jumps to a trap from a frame that was taken down", TRAIT_GRADUAL_LEAVING)             \
+    X(SIGNED_LINK, "steps with a signed address in the link register", TRAIT_SIGNED_RETURNS)       \
+    X(SIGNED_RECORD, "steps in an exit's callee with a signed frame record", TRAIT_SIGNED_RETURNS) \
+    X(FAR_FORWARDS, "calls forwards through a thunk", TRAIT_THUNKS)                                \
+    X(FAR_BACKWARDS, "calls backwards through a thunk", TRAIT_THUNKS)                              \
+    X(FAR_EXIT, "exits through a thunk", TRAIT_THUNKS)                                             \
+    X(FAR_TRAP, "traps through a thunk", TRAIT_THUNKS)
 
-#define AS_ENUM(name, text) name,
-#define AS_TEXT(name, text) text,
+#define AS_ENUM(name, text, trait) name,
+#define AS_ROW(name, text, trait) {text, trait},
 enum {
     EVENTS(AS_ENUM) EVENT_COUNT
 };
-static const char *const event_names[EVENT_COUNT] = {EVENTS(AS_TEXT)};
+static const struct {
+    const char *name;
+    unsigned trait;
+} event_kinds[EVENT_COUNT] = {EVENTS(AS_ROW)};
 static unsigned long events[EVENT_COUNT];
 
 static bool is_built(const shadow *s)
@@ -90,7 +104,41 @@ static void note_function(const shadow *s, const shadow_frame *top)
         events[LOOP] += s->registers.pc < s->last.begin;
         events[JUMP_TABLE] += s->last.is_indirect;
     }
-    events[STACK_ARGUMENTS] += s->move == MOVE_RETURN && s->registers.sp > s->returned.sp_at_call;
+    if (s->move == MOVE_RETURN) {
+        events[STACK_ARGUMENTS] += s->registers.sp > s->returned.sp_at_call;
+        events[MANY_ARGUMENTS] += s->registers.sp > s->returned.sp_at_call + 4096;
+    }
+    if (top->was_built && !is_built(s)) {
+        events[POPPING] += s->registers.sp == frame_record_below(top->sp_at_call);
+        events[LEFT] += s->next.flow == FLOW_JUMP;
+    }
+}
+
+/* A signature lies above the bits of an address. */
+static bool is_signed(uintptr_t address)
+{
+    return address >> 48;
+}
+
+static void note_host(const shadow *s, const shadow_frame *top)
+{
+    events[SIGNED_LINK] += is_signed(s->registers.lr);
+    /* Only a record that leads to the exit's is surely one: host code need not keep fp. */
+    uintptr_t fp = s->registers.fp;
+    uintptr_t exit_fp = frame_record_below(top->sp_at_call);
+    if (fp >= s->registers.sp && fp < exit_fp && fp % sizeof fp == 0)
+        events[SIGNED_RECORD] += wt_stack_word(fp + WT_RECORD_CALLER_FP) == exit_fp &&
+                                 is_signed(wt_stack_word(fp + WT_RECORD_CALLER_PC));
+}
+
+static void note_replacement(const shadow *s, const shadow_frame *top)
+{
+    if (s->replaced != WT_CODE_THUNK)
+        events[top->was_built ? OVERFLOW : MISMATCH]++;
+    else if (top->kind == WT_CODE_FUNCTION)
+        events[s->registers.pc > top->call.begin ? FAR_FORWARDS : FAR_BACKWARDS]++;
+    else
+        events[top->kind == WT_CODE_TRAP ? FAR_TRAP : FAR_EXIT]++;
 }
 
 void coverage_note(const shadow *s)
@@ -107,12 +155,14 @@ void coverage_note(const shadow *s)
     events[DEEP_REENTRY] += entries >= 3;
     if (top->kind == WT_CODE_FUNCTION)
         note_function(s, top);
+    if (s->in_host)
+        note_host(s, top);
     if (s->move == MOVE_CALL && top->kind != WT_CODE_ENTRY)
         note_call(s, top - 1, top);
     else if (s->move == MOVE_FORCED_CALL)
         events[s->is_interrupted ? INTERRUPT : FAULT]++;
     else if (s->move == MOVE_REPLACE)
-        events[top->was_built ? OVERFLOW : MISMATCH]++;
+        note_replacement(s, top);
     else if (s->move == MOVE_UNWIND)
         events[entries > 1 ? NESTED_UNWIND : UNWIND]++;
 }
@@ -132,7 +182,9 @@ int coverage_report(void)
     }
     printf("\n");
     for (int i = 0; i < EVENT_COUNT; i++) {
-        printf("# %8lu %s\n", events[i], event_names[i]);
+        if (event_kinds[i].trait & ~stepper_traits())
+            continue;
+        printf("# %8lu %s\n", events[i], event_kinds[i].name);
         missed += events[i] == 0;
     }
     return missed;

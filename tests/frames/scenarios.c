@@ -71,6 +71,12 @@ const scenario exits[] = {
         ENTER("imports"),
             CALL("[import] host.slow", "call#1"),
             CALL("[import fast] host.fast", "call#2")),
+    RETURNS("vectors", 1, 21 + 2 * 1 + 2 * 4 + 40 + 400,
+        ENTER("vectors"),
+            CALL("double", "call#1"),
+                CALL("[import] host.slow", "call"),
+            CALL("[import fast] host.fast", "call#2"),
+            HELPER("memory.grow")),
     RETURNS("reexported", 1, 11, ENTER("[import] host.slow")),
     RETURNS("helpers", 1, 'a',
         ENTER("helpers"),
@@ -156,4 +162,30 @@ const scenario tour =
             CALL("library_leaf", "call_indirect"),
             CALL("[import] host.slow", "call#5"),
             CALL("leaf", "call#6"));
+
+const scenario far_calls[] = {
+    RETURNS("forwards", 1, 24,
+        ENTER("forwards"),
+            CALL("backwards", "call#1"),
+                CALL("leaf", "call#1"),
+                CALL("[import fast] host.fast", "call#2"),
+                HELPER("memory.grow"),
+            CALL("leaf", "call#2")),
+    RETURNS("crowded", 0, 34,
+        ENTER("crowded"),
+            CALL("spread", "call#1"),
+            CALL("relay", "call#2"),
+                CALL("[import] host.ends", "call")),
+    TRAPS("unreachable", 0, "unreachable", "unreachable"),
+    FAILS("mismatch", 0, "indirect call type mismatch",
+        ENTER("mismatch"),
+            CALL("relay", "call_indirect"), TRAP("indirect call type mismatch", NULL)),
+    {0},
+};
+
+const scenario far_overflow =
+    FAILS("overflow", 0, "call stack exhausted",
+        ENTER("overflow"),
+            CALL("recurse", "call"), {"recurse", "call", .repeats = true},
+            TRAP("call stack exhausted", NULL));
 /* clang-format on */

@@ -1,4 +1,4 @@
-/* Runs of stepping.wat, and what each must do. */
+/* Runs of the guests, and what each must do. */
 #ifndef WT_TESTS_FRAMES_SCENARIOS_H
 #define WT_TESTS_FRAMES_SCENARIOS_H
 
@@ -19,5 +19,8 @@ typedef struct scenario {
 extern const scenario calls[], bodies[], exits[], traps[], overflows[];
 
 extern const scenario tour;
+
+/* Runs of the module in far.h. */
+extern const scenario far_calls[], far_overflow;
 
 #endif

@@ -7,19 +7,29 @@ static const script_line unknown = {.label = "?"};
 static const script_line interruption = {.label = "[trap] interrupted"};
 static const script_line late_interruption = {.label = "[trap] unwind"};
 
+static const wt_code_range *find_range(const wt_code_range *ranges, size_t count, uintptr_t offset)
+{
+    for (size_t i = 0; i < count; i++)
+        if (offset >= ranges[i].begin && offset < ranges[i].data_at)
+            return &ranges[i];
+    return NULL;
+}
+
 static const wt_code_range *find_code(const shadow *s, uintptr_t pc, code_span *span)
 {
     *span = (code_span){0};
-    for (size_t i = 0; i < SHADOW_MODULES; i++) {
+    for (size_t i = 0; i < SHADOW_MODULES && s->modules[i]; i++) {
         const wt_code_segment *segment = &s->modules[i]->code;
         uintptr_t base = (uintptr_t)segment->base;
-        for (uint32_t j = 0; pc - base < segment->size && j < segment->ranges.count; j++) {
-            const wt_code_range *range = &segment->ranges.items[j];
-            if (pc >= base + range->begin && pc < base + range->data_at) {
-                *span = (code_span){s->modules[i], base + range->begin, base + range->data_at};
-                return range;
-            }
-        }
+        if (pc - base >= segment->size)
+            continue;
+        const wt_code_range *range =
+            find_range(segment->ranges.items, segment->ranges.count, pc - base);
+        if (!range)
+            range = find_range(segment->islands.items, segment->islands.count, pc - base);
+        if (range)
+            *span = (code_span){s->modules[i], base + range->begin, base + range->data_at};
+        return range;
     }
     return NULL;
 }
@@ -46,6 +56,7 @@ static void name_frame(shadow_frame *frame, const char *label, code_span code)
         wt_code_kind kind;
         wt_exit_reason reason;
     } meanings[] = {
+        {"[thunk]", WT_CODE_THUNK, WT_EXIT_NONE},
         {"[entry]", WT_CODE_ENTRY, WT_EXIT_NONE},
         {"[import fast] ", WT_CODE_EXIT, WT_EXIT_IMPORT_JIT},
         {"[import] ", WT_CODE_EXIT, WT_EXIT_IMPORT_INTERP},
@@ -72,6 +83,15 @@ static const script_line *next_line(shadow *s, code_span code)
         return s->script++;
     s->lost = "the run goes on after its script";
     return &unknown;
+}
+
+/* Scripts leave thunks out. One stands in for the next line, until it jumps there. */
+static script_line line_for(shadow *s, const wt_code_range *range, code_span code)
+{
+    if (range->kind != WT_CODE_THUNK)
+        return *next_line(s, code);
+    s->thunks++;
+    return (script_line){.label = "[thunk]", .from = s->script->from};
 }
 
 static shadow_frame *push(shadow *s)
@@ -106,7 +126,8 @@ static shadow_move follow_jump(shadow *s, const wt_code_range *range, code_span 
         return MOVE_NONE;
     }
     if (range->kind != WT_CODE_ENTRY) {
-        name_frame(&s->frames[s->depth - 1], next_line(s, code)->label, code);
+        s->replaced = shadow_top(s)->kind;
+        name_frame(&s->frames[s->depth - 1], line_for(s, range, code).label, code);
         return MOVE_REPLACE;
     }
     while (s->depth > 1 && s->frames[s->depth - 1].code.begin != code.begin) {
@@ -134,7 +155,8 @@ static shadow_move follow(shadow *s, const wt_registers *now, const wt_code_rang
         return MOVE_NONE;
     if (s->next.flow == FLOW_CALL) {
         bool is_unscripted = s->is_interrupted && range->kind == WT_CODE_TRAP;
-        push_code(s, is_unscripted ? &late_interruption : next_line(s, code), code);
+        script_line line = is_unscripted ? late_interruption : line_for(s, range, code);
+        push_code(s, &line, code);
         return MOVE_CALL;
     }
     if (!top || top->code.begin != code.begin)

@@ -60,10 +60,12 @@ typedef struct shadow {
     shadow_frame frames[SHADOW_FRAMES]; /* outermost first */
     size_t depth;
     shadow_frame returned; /* after a MOVE_RETURN */
+    wt_code_kind replaced; /* after a MOVE_REPLACE */
     shadow_move move;      /* what led to this step */
     wt_registers registers;
     instruction last, next;
     bool in_host;
+    unsigned thunks; /* that the run has gone through */
 } shadow;
 
 /* Follows the thread to its next instruction. */

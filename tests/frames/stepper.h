@@ -5,6 +5,15 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+/* The states that only some architectures, or builds, have. */
+typedef enum trait {
+    TRAIT_THUNKS = 1,
+    TRAIT_GRADUAL_LEAVING = 2, /* a frame is taken down by several instructions */
+    TRAIT_SIGNED_RETURNS = 4,  /* in host frames */
+} trait;
+
+unsigned stepper_traits(void);
+
 /* Runs in a signal handler, and may edit the context. */
 typedef void step_handler(void *ucontext);
 

@@ -148,6 +148,23 @@
   (func $imports (export "imports") (type $unary)
     (call $fast (call $slow (local.get 0))))
 
+  (func $double (param $vector v128) (result v128)
+    (drop (call $slow (i32.const 0)))
+    (i32x4.add (local.get $vector) (local.get $vector)))
+
+  ;; Vectors stay live in locals and on the operand stack. The loop earns the locals registers.
+  (func $vectors (export "vectors") (param $n i32) (result i32) (local $a v128) (local $b v128)
+    (local.set $a (i32x4.mul (i32x4.splat (local.get $n)) (v128.const i32x4 1 2 3 4)))
+    (local.set $b (v128.const i32x4 0 0 0 400))
+    (loop $again
+      (i32x4.mul (local.get $a) (v128.const i32x4 0 0 0 10))
+      (local.set $a (call $double (local.get $a)))
+      (i32x4.replace_lane 0 (call $fast (local.get $n)))
+      (drop (memory.grow (i32.const 0)))
+      (local.set $b (i32x4.add (i32x4.add (local.get $a)) (local.get $b)))
+      (br_if $again (local.tee $n (i32.sub (local.get $n) (i32.const 1)))))
+    (i32.add (i32x4.extract_lane 0 (local.get $b)) (i32x4.extract_lane 3 (local.get $b))))
+
   ;; The lengths are not constants, so that each needs its helper.
   (func $helpers (export "helpers") (param $length i32) (result i32)
     (memory.init $bytes (i32.const 0) (i32.const 0) (local.get $length))

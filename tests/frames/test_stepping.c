@@ -4,8 +4,10 @@
 #include <signal.h>
 #include <stdio.h>
 
+#include "jit/module/module.h"
 #include "tests/frames/compare.h"
 #include "tests/frames/coverage.h"
+#include "tests/frames/far.h"
 #include "tests/frames/guest.h"
 #include "tests/frames/scenarios.h"
 
@@ -13,6 +15,7 @@ enum {
     SMALL_STACK_BYTES = 256 << 10,
     STACK_PROBE_BYTES = 256,
     BYTES_TO_OVERFLOW = 2048,
+    BYTES_TO_FAR_OVERFLOW = 32 << 10,
     /* Most of an interrupted run is spent making the error, the same way each time. So only one
      * in this many is stepped through that to its end. */
     WHOLE_INTERRUPTS_EVERY = 64,
@@ -200,10 +203,11 @@ __attribute__((noinline)) static bool run_lower(size_t bytes, const scenario *pl
 /* Each step walks the whole stack, so the way down must be short. */
 static void *step_near_the_limit(void *plan)
 {
-    size_t bytes = BYTES_TO_OVERFLOW;
+    size_t room = plan == &far_overflow ? BYTES_TO_FAR_OVERFLOW : BYTES_TO_OVERFLOW;
+    size_t bytes = room;
     while (run_lower(bytes, NULL))
         bytes += STACK_PROBE_BYTES;
-    run_lower(bytes - BYTES_TO_OVERFLOW, plan);
+    run_lower(bytes - room, plan);
     return NULL;
 }
 
@@ -215,6 +219,42 @@ TEST(stacks_are_exact_in_stack_overflow)
         run_on_thread(SMALL_STACK_BYTES, step_near_the_limit, (void *)plan);
         assert_ran_as_planned(plan);
     }
+    close_guest(&the_guest);
+}
+
+static void assert_islands_are_thunk_ranges(const wt_module *module)
+{
+    const wt_code_segment *segment = &module->code;
+    for (uint32_t i = 0; i < segment->islands.count; i++) {
+        const wt_code_range *island = &segment->islands.items[i];
+        uintptr_t base = (uintptr_t)segment->base;
+        for (uint32_t at = island->begin; at < island->data_at; at++) {
+            wt_place place;
+            assert_true(wt_place_at(base + at, &place));
+            assert_string_equal(label_of(&place), "[thunk]");
+            assert_int_equal(place.machine_offset, at - island->begin);
+        }
+        const wt_code_range *before = wt_code_locate(base + island->begin - 1).range;
+        assert_int_equal(wt_code_range_end(segment, before), island->begin);
+    }
+}
+
+TEST(stacks_are_exact_in_far_calls_and_jumps)
+{
+    bool has_thunks = stepper_traits() & TRAIT_THUNKS;
+    the_guest = (guest){.main = open_far_world()};
+    assert_int_equal(the_guest.main.module->code.islands.count > 0, has_thunks);
+    assert_islands_are_thunk_ranges(the_guest.main.module);
+    for (const scenario *plan = far_calls; plan->export; plan++) {
+        prepare(plan);
+        step_through(plan);
+        assert_ran_as_planned(plan);
+        assert_int_equal(run.shadow.thunks > 0, has_thunks);
+    }
+    prepare(&far_overflow);
+    run_on_thread(SMALL_STACK_BYTES, step_near_the_limit, (void *)&far_overflow);
+    assert_ran_as_planned(&far_overflow);
+    assert_int_equal(run.shadow.thunks, has_thunks);
     close_guest(&the_guest);
 }
 
@@ -269,6 +309,7 @@ int main(void)
         cmocka_unit_test(stacks_are_exact_in_exits_and_reentry),
         cmocka_unit_test(stacks_are_exact_in_traps),
         cmocka_unit_test(stacks_are_exact_in_stack_overflow),
+        cmocka_unit_test(stacks_are_exact_in_far_calls_and_jumps),
         cmocka_unit_test(a_run_can_be_interrupted_at_every_instruction),
         cmocka_unit_test(the_comparison_notices_a_pc_that_is_one_step_old),
         cmocka_unit_test(the_steps_covered_every_state),

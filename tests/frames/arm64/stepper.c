@@ -32,6 +32,16 @@ static size_t stop_count;
 static uintptr_t pages[MAX_PAGES];
 static size_t page_count;
 
+unsigned stepper_traits(void)
+{
+    unsigned traits = TRAIT_THUNKS | TRAIT_GRADUAL_LEAVING;
+#ifdef __ARM_FEATURE_PAC_DEFAULT
+    if (getauxval(AT_HWCAP) & HWCAP_PACA)
+        traits |= TRAIT_SIGNED_RETURNS;
+#endif
+    return traits;
+}
+
 static void make_writable(uintptr_t address)
 {
     static size_t page_bytes;

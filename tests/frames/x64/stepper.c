@@ -13,6 +13,11 @@ enum {
 
 static step_handler *volatile current_handler;
 
+unsigned stepper_traits(void)
+{
+    return 0;
+}
+
 static void on_trap(int signal, siginfo_t *info, void *ucontext)
 {
     (void)signal;
