@@ -145,7 +145,7 @@ WT_INLINE unsigned rank_candidates(const wt_compiler *c, wt_regset regs, int64_t
     for (uint32_t i = 0; i < c->candidates.count; i++) {
         uint32_t index = c->candidates.items[i];
         const wt_local *local = &c->locals.items[index];
-        if ((weight(local) <= cost) | wt_is_register(local->home) |
+        if ((int)(weight(local) <= cost) | wt_is_register(local->home) |
             !(wt_regs_for(local->type) & regs))
             continue;
         uint64_t entry = (uint64_t)weight(local) << 16 | index;
