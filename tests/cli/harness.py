@@ -6,10 +6,9 @@ import time
 import unittest
 from pathlib import Path
 
-from built import BUILD_DIR, program
+from built import BUILD_DIR, PATIENCE, program
 
 PROGRAM = str(BUILD_DIR / "tests/cli/program.wasm")
-PATIENCE = 60
 
 # say() writes "ready\n" to standard output; listen() reads standard input.
 WASI = """

@@ -4,7 +4,8 @@ import re
 import signal
 import subprocess
 
-from harness import PATIENCE, PROGRAM, WASI, CommandTest
+from built import PATIENCE
+from harness import PROGRAM, WASI, CommandTest
 
 
 class Commands(CommandTest):

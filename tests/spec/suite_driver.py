@@ -14,7 +14,7 @@ from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from built import ARCH, BUILD_DIR, program
+from built import ARCH, BUILD_DIR, PATIENCE, program
 from conversion import convert
 
 RUNNER = program("tests/spec-runner")
@@ -23,7 +23,7 @@ if ARCH == "x64":  # ARM64 code uses no optional instruction
     MODES["baseline CPU"] = ["--baseline-cpu"]
 TOTALS = re.compile(r"(\d+) passed, (\d+) failed, (\d+) skipped")
 FEATURE = re.compile(r"skipped for (.+): (\d+)")
-SECONDS_PER_SCRIPT = 120
+SECONDS_PER_SCRIPT = 2 * PATIENCE
 
 
 class Report:

@@ -6,9 +6,8 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from built import BUILD_DIR, program
+from built import BUILD_DIR, PATIENCE, program
 
-PATIENCE = 60  # seconds; only a hang takes this long
 SAMPLED = ["-s"]
 
 

@@ -6,7 +6,8 @@ import subprocess
 import time
 import tty
 
-from harness import PATIENCE, SAMPLED, GuestTest
+from built import PATIENCE
+from harness import SAMPLED, GuestTest
 
 LARGE = (bytes(range(251)) * 12_000)[:3_000_000]
 
