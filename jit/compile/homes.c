@@ -204,6 +204,7 @@ WT_INLINE wt_regset pin_to(wt_compiler *c, wt_region *region, wt_regset regs, in
             break;
         wt_reg reg = shared_gain >= saved_gain ? shared.reg : saved.reg;
         region->locals[reg] = index;
+        /* NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): no offer, no gain */
         region->pinned |= WT_REG_BIT(reg);
         taken |= WT_REG_BIT(reg);
     }
