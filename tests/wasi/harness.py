@@ -9,10 +9,15 @@ from pathlib import Path
 from built import BUILD_DIR, PATIENCE, program
 
 SAMPLED = ["-s"]
+KERNEL = program("tests/wasi/kernel")
+needs_seccomp = unittest.skipIf(
+    subprocess.run([*KERNEL, "no-openat2", "true"], stderr=subprocess.DEVNULL).returncode == 77,
+    "no seccomp filters",
+)
 
 
 class GuestTest(unittest.TestCase):
-    kernel = None  # a kind from kernel.c
+    kernel = None  # a kind from kernel.c, for a test that needs_seccomp
 
     def setUp(self):
         self.root = self.new_directory()
@@ -26,7 +31,7 @@ class GuestTest(unittest.TestCase):
         command = [*program("tests/wasi/host"), *(["-d", self.root] if root else []), *options]
         command += [BUILD_DIR / f"tests/wasi/guests/{module}.wasm", case, *args]
         if self.kernel:
-            command = [*program("tests/wasi/kernel"), self.kernel, *command]
+            command = [*KERNEL, self.kernel, *command]
         pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
         process = self.enterContext(subprocess.Popen(command, bufsize=0, **(pipes | streams)))
         self.addCleanup(process.kill)
@@ -35,8 +40,6 @@ class GuestTest(unittest.TestCase):
     def finish(self, process, feed=None, status=0, errors=b""):
         """Returns the rest of the standard output."""
         output, found_errors = process.communicate(feed, PATIENCE)
-        if self.kernel and process.returncode == 77:
-            self.skipTest("no seccomp filters")
         self.assertEqual((process.returncode, found_errors), (status, errors))
         return output
 

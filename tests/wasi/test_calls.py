@@ -4,7 +4,7 @@ import os
 import socket
 import time
 
-from harness import SAMPLED, GuestTest
+from harness import SAMPLED, GuestTest, needs_seccomp
 
 
 class Files(GuestTest):
@@ -24,6 +24,7 @@ class Files(GuestTest):
     def test_sizes(self):
         self.run_guest("files.sizes")
 
+    @needs_seccomp
     def test_allocation_ends_though_large_ones_are_always_interrupted(self):
         self.kernel = "slow-fallocate"
         self.run_guest("files.sizes")

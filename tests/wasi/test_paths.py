@@ -9,7 +9,7 @@ import random
 import stat
 import threading
 
-from harness import GuestTest
+from harness import GuestTest, needs_seccomp
 
 WASI_ERRORS = {
     "10": "EBUSY", "20": "EEXIST", "28": "EINVAL", "31": "EISDIR", "32": "ELOOP",
@@ -222,6 +222,7 @@ class Openat2(GuestTest):
         self.assertLessEqual(set(answers), {"ENOENT", "EPERM"})
 
 
+@needs_seccomp
 class Walk(Openat2):
     kernel = "no-openat2"
 
