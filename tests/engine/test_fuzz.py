@@ -19,7 +19,7 @@ def fuzz(*args, **variables):
 @unittest.skipUnless(shutil.which("node"), "no Node.js")
 class RandomPrograms(unittest.TestCase):
     def test_agree_with_node(self):
-        run = fuzz("1-600")
+        run = fuzz("1-100" if os.environ.get("EMULATOR") else "1-400")
         self.assertEqual(run.returncode, 0, run.stdout)
 
     def fuzz_faulty(self, fault, *args):

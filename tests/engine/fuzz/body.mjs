@@ -10,17 +10,19 @@
 import * as calls from "./calls.mjs";
 import * as control from "./control.mjs";
 import {
-  Reducible, drop, global, i32, if_, local, numberTypes, operators, ref, selectOf,
+  Reducible, drop, global, i32, if_, local, operators, ref, selectOf,
 } from "./instructions.mjs";
 import * as memory from "./memory.mjs";
 import { lettersOf } from "./module.mjs";
 import * as numeric from "./numeric.mjs";
 import { times } from "./random.mjs";
+import { integerShapes } from "./simd.mjs";
 import * as tables from "./tables.mjs";
-import { canonical, mixInto, randomBits, toBits } from "./values.mjs";
+import { canonical, foldVector, mixInto, randomBits, toBits } from "./values.mjs";
 import * as variables from "./variables.mjs";
+import * as vectors from "./vectors.mjs";
 
-const PARTS = [variables, numeric, memory, tables, control, calls];
+const PARTS = [variables, numeric, vectors, memory, tables, control, calls];
 const EXPRESSIONS = PARTS.flatMap(part => part.expressions ?? []);
 const STATEMENTS = PARTS.flatMap(part => part.statements ?? []);
 const CONVERSIONS = operators.filter(({ name }) => /wrap|extend_|convert|_sat_|mote/.test(name));
@@ -45,7 +47,7 @@ class Body {
     this.cost = 0; // productions that one call may run
     this.labels = [{ types: entry.results }];
 
-    const count = random.pick([0, 3, 8, 8, 20, 20, 80, 300]);
+    const count = random.pick([0, 3, 8, 8, 20, 20, 40, 80, 300, random.chance(0.1) ? 3000 : 80]);
     this.types = [...entry.params, ...program.randomTypes(random.between(count >> 1, count))];
     this.favourites = random.shuffled(this.types.keys());
     this.borrowed = new Set();
@@ -148,6 +150,10 @@ class Body {
 
   /** Pops a value into the trace. */
   observe(type) {
+    if (type.isVector) {
+      const spare = this.writable(type);
+      return [local.set(spare), foldVector(local.get(spare)), mixInto(this.program.trace)];
+    }
     return [this.exact(type), toBits(type), mixInto(this.program.trace)];
   }
 
@@ -164,7 +170,9 @@ class Body {
   convert(from, to) {
     if (from === to) return [];
     if (from.isReference) return [ref.is_null, this.convert(i32, to)];
-    if (!numberTypes.includes(to)) return [this.consume([from]), this.leaf(to)];
+    if (to.isReference) return [this.consume([from]), this.leaf(to)];
+    if (from.isVector) return vectors.extractLane(this.random, to);
+    if (to.isVector) return [this.exact(from), vectors.splat(this.random, from)];
     const fitting = CONVERSIONS.filter(({ params, result }) => params[0] === from && result === to);
     return this.random.pick(fitting).code;
   }
@@ -172,6 +180,7 @@ class Body {
   /** Makes one value of the top two, which have one type. */
   combine(type) {
     if (type.isReference) return [this.condition(), selectOf(type)];
+    if (type.isVector) return this.random.pick(integerShapes)[this.random.pick(["add", "sub"])];
     return type[this.random.pick(["add", "sub", type.isFloat ? "mul" : "xor"])];
   }
 

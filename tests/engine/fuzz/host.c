@@ -9,6 +9,11 @@ uint64_t to_word(wt_value value)
 {
     if ((value.type == WT_F32 && isnan(value.f32)) || (value.type == WT_F64 && isnan(value.f64)))
         return UINT64_MAX;
+    if (value.type == WT_V128) {
+        uint64_t halves[2];
+        memcpy(halves, value.v128, sizeof halves);
+        return halves[0] + 3 * halves[1];
+    }
     if (value.type == WT_I32 || value.type == WT_F32)
         return (uint32_t)value.i32;
     return value.type == WT_FUNCREF ? value.ref != NULL : (uint64_t)value.i64;
@@ -16,7 +21,10 @@ uint64_t to_word(wt_value value)
 
 wt_value from_word(wt_type type, uint64_t word)
 {
-    return (wt_value){.type = type, .i64 = type == WT_FUNCREF ? 0 : (int64_t)word};
+    wt_value value = {.type = type, .i64 = type == WT_FUNCREF ? 0 : (int64_t)word};
+    if (type == WT_V128)
+        memcpy(value.v128, (uint64_t[]){word, 5 * word}, sizeof value.v128);
+    return value;
 }
 
 static void absorb(uint64_t word)

@@ -7,7 +7,8 @@
 
 extern uint64_t host_hash;
 
-/* A value's bits, with one pattern for all NaNs and one for all functions. */
+/* A value's bits, with one pattern for all NaNs and one for all functions. A vector's halves
+ * are summed up in one word, and both made from one. */
 uint64_t to_word(wt_value value);
 wt_value from_word(wt_type type, uint64_t word);
 

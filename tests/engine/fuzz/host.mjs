@@ -13,6 +13,7 @@ export const NATIVE_SIGNATURES =
 /** A value as replay.c reads and writes it: bits, with one pattern for all NaNs or functions. */
 export function toWord(type, value) {
   if (type.isFloat) return Number.isNaN(value) ? BigInt.asUintN(64, -1n) : type.bitsOf(value);
+  if (type.isVector) return BigInt.asUintN(64, value + 3n * (value >> 64n));
   if (type === funcref) return BigInt(value !== null);
   return BigInt.asUintN(type.bits ?? 64, BigInt(value ?? 0));
 }
@@ -21,6 +22,7 @@ export function fromWord(type, word) {
   if (type.isFloat) return type.fromBits(word);
   if (type === i32) return Number(word);
   if (type === i64) return word;
+  if (type.isVector) return BigInt.asUintN(128, word * 5n << 64n | word);
   return type === externref && word ? Number(word) : null;
 }
 

@@ -24,6 +24,8 @@ const signed = (value, bits) => new Leb(BigInt.asIntN(bits, BigInt(value)), bits
 
 export const vector = items => [unsigned(items.length), items];
 
+export const prefixed = opcode => [0xfd, unsigned(opcode)];
+
 const indexed = (...opcode) => (...indices) => [opcode, indices.map(unsigned)];
 
 /** Marks code that the reducer may replace with `simpler`, and the program stays a fair test. */
@@ -69,13 +71,17 @@ export const i32 = integer("i32", "i", 0x7f, 32, 0x41);
 export const i64 = integer("i64", "I", 0x7e, 64, 0x42);
 export const f32 = float("f32", "f", 0x7d, 32, 0x43, Float32Array);
 export const f64 = float("f64", "F", 0x7c, 64, 0x44, Float64Array);
+export const v128 = { name: "v128", letter: "v", code: 0x7b, bits: 128, isVector: true };
 export const funcref = reference("funcref", "r", 0x70);
 export const externref = reference("externref", "e", 0x6f);
 export const numberTypes = [i32, i64, f32, f64];
-export const valueTypes = [...numberTypes, funcref, externref];
+export const valueTypes = [...numberTypes, v128, funcref, externref];
 
 i32.withBits = i32.const;
 i64.withBits = i64.const;
+v128.withBits = bits =>
+  [prefixed(0x0c), [...new Uint8Array(BigUint64Array.of(bits, bits >> 64n).buffer)]];
+v128.zero = v128.withBits(0n);
 
 // Numeric instructions
 

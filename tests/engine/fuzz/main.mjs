@@ -1,10 +1,8 @@
 // Compares the engine with Node.js on random programs. See docs/testing.md.
-import { writeFileSync } from "node:fs";
-import { join } from "node:path";
 import { generate } from "./programs.mjs";
 import { Random, times } from "./random.mjs";
 import { reduce } from "./reduce.mjs";
-import { HANG, MODES, findFailure, lines, replayCommand, writeModules } from "./replay.mjs";
+import { HANG, MODES, findFailure, report } from "./replay.mjs";
 import { Script } from "./script.mjs";
 
 const SEEDS_PER_PROCESS = 10;
@@ -14,15 +12,6 @@ function record(seed, play = generate(new Random(seed))) {
   const script = new Script(seed);
   play(script);
   return Object.assign(script, { play });
-}
-
-/** Prints a failure, and keeps the files that show it again. */
-function report(title, { script, mode, command, expected, actual }) {
-  const directory = writeModules([script]);
-  writeFileSync(join(directory, "script"), lines(script.steps, "command"));
-  writeFileSync(join(directory, "expected"), lines(script.steps, "expected"));
-  console.log(`${title}: ${command}\n  expected ${expected}\n  got      ${actual}`);
-  console.log(`  cd ${directory} && ${replayCommand(mode).join(" ")} <script`);
 }
 
 function reportReduced({ script: { seed, play, modules }, mode, actual }) {

@@ -2,6 +2,7 @@
 import { data, drop, f32, f64, i32, i64, local, memory } from "./instructions.mjs";
 import { PAGE } from "./module.mjs";
 import { times } from "./random.mjs";
+import { laneLoads } from "./simd.mjs";
 import { step } from "./variables.mjs";
 
 export const LOW_BYTES = 512;
@@ -13,6 +14,9 @@ export const SEGMENT_BYTES = 96;
  */
 export const FLOAT_AREAS = new Map([[f32, 0x8000], [f64, 0x9000]]);
 export const FLOAT_AREA_BYTES = 128;
+
+/** Around the limits of ARM64's displacements, and clear of the float areas. */
+const EDGE_OFFSETS = [255, 256, 257, 4095, 4096, 4097, 8190, 8192, 16380, 16384, 0xa000, 0xa001];
 
 const HUGE = [PAGE, 3 * PAGE, 2 ** 31 - 8, 2 ** 31 - 1, 2 ** 31, 2 ** 32 - 8, 2 ** 32 - 1];
 
@@ -59,7 +63,7 @@ function edgePlace(b, size, hasOffset, gap) {
 }
 
 /** Gives {address, offset} for an access of up to `size` bytes. */
-function place(b, size, hasOffset = true) {
+function place(b, size, { hasOffset = true, mayStraddle = true } = {}) {
   const { random } = b;
   const offsetFrom = offsets => hasOffset ? random.pick(offsets) : 0;
   if (b.takesRisk()) {
@@ -70,15 +74,19 @@ function place(b, size, hasOffset = true) {
       () => ({ address: [b.expression(i32), i32.const(2 ** 31), i32.or],
         offset: offsetFrom(HUGE) }));
   }
-  if (b.takesRisk()) return edgePlace(b, size, hasOffset, -1 - random.skewed(size));
+  if (b.takesRisk())
+    return edgePlace(b, size, hasOffset, mayStraddle ? -1 - random.skewed(size) : -size);
   if (random.chance(0.1)) return edgePlace(b, size, hasOffset, random.skewed(40));
+  if (random.chance(0.1)) return { address: pointer(b), offset: offsetFrom(EDGE_OFFSETS) };
   return { address: lowAddress(b), offset: offsetFrom([0, 0, 0, 1, 4, 8, 24, 127, 128]) };
 }
 
 /** As place(), and gives `exact`, which must precede a store. */
-function placeFor(b, type, size) {
+function placeFor(b, type, size, { stores = true } = {}) {
+  // QEMU for ARM64 writes the half of a vector that is in bounds, and then faults.
+  const mayStraddle = !stores || size < 16;
   if (!type.isFloat || !b.program.hasFloatAreas || b.random.chance(0.2))
-    return { ...place(b, size), exact: b.exact(type) };
+    return { ...place(b, size, { mayStraddle }), exact: b.exact(type) };
   const address = [b.masked(7), i32.const(Math.log2(size)), i32.shl];
   return { address, offset: FLOAT_AREAS.get(type) + size * b.random.below(4), exact: [] };
 }
@@ -88,8 +96,15 @@ const pickAccess = (b, accesses) => b.random.chance(0.5) ? accesses[0] : b.rando
 function load(b, type) {
   if (type.isReference) return null;
   const access = pickAccess(b, type.loads);
-  const { address, offset } = placeFor(b, type, access.size);
+  const { address, offset } = placeFor(b, type, access.size, { stores: false });
   return [address, access(offset, b.random.between(0, Math.log2(access.size)))];
+}
+
+function loadLane(b, type) {
+  if (!type.isVector) return null;
+  const access = b.random.pick(laneLoads);
+  const { address, offset } = place(b, access.size);
+  return [address, b.expression(type), access(offset)];
 }
 
 /** Gives a local that holds an address, and a load and a store for it. */
@@ -123,7 +138,9 @@ function loadAsOperand(b, type) {
 const size = (b, type) => type === i32 && (b.random.chance(0.7) ? memory.size : grow(b));
 const grow = b => [i32.const(b.random.pick([0, 0, 1, 3, 0x10000, -1])), memory.grow];
 
-export const expressions = [[7, load], [1, overwrittenLoad], [3, loadAsOperand], [1, size]];
+export const expressions = [
+  [7, load], [3, loadLane], [1, overwrittenLoad], [3, loadAsOperand], [1, size],
+];
 
 function store(b) {
   const type = b.randomType();
@@ -137,7 +154,8 @@ function store(b) {
 function modifyInPlace(b) {
   const type = b.randomType();
   if (type.isReference) return null;
-  const operator = type.isInteger ? b.random.pick([type.and, type.or, type.shl]) : type.div;
+  const operator =
+    type.isFloat ? type.div : b.random.pick([type.and, type.or, type.shl ?? type.xor]);
   return withAddress(b, type, ({ first, again, read, write }) => [
     first,
     b.random.either(
@@ -161,7 +179,8 @@ function bulk(b) {
   const most = random.chance(0.5) ? random.below(71) : random.pick([0, 1, 4, 8, 16, 32, 64, 65]);
   const length = b.takesRisk() ? i32.const(random.pick(HUGE.slice(1))) :
     random.chance(0.7) ? i32.const(most) : [b.masked(127), i32.const(most + 1), i32.rem_u];
-  const somewhere = () => b.takesRisk(2) ? edgePlace(b, most, false, -1) : place(b, most, false);
+  const somewhere = () =>
+    b.takesRisk(2) ? edgePlace(b, most, false, -1) : place(b, most, { hasOffset: false });
   const [to, from] = times(2, () => somewhere().address);
   const byte = () => random.pick([i32.zero, i32.zero, b.constant(i32), b.expression(i32)]);
   const start = () => i32.const(SEGMENT_BYTES - most - random.below(9) + 9 * b.takesRisk());

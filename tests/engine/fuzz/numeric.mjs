@@ -3,6 +3,7 @@ import {
   f32, f64, i32, i64, isComparison, isDivision, isTruncation, local, numberTypes, operators, ref,
 } from "./instructions.mjs";
 import { randomBits } from "./values.mjs";
+import { vectorTest } from "./vectors.mjs";
 
 const COMPARISONS = operators.filter(isComparison);
 const COMMON = /^(add|sub|mul|and|or|xor|sh.*|div)$/;
@@ -36,10 +37,10 @@ function apply(b, operator) {
 }
 
 const operation = choices => (b, type) =>
-  type.isReference ? null : apply(b, b.random.pick(choices.get(type)));
+  choices.has(type) && apply(b, b.random.pick(choices.get(type)));
 
 function withConstant(b, type) {
-  if (type.isReference) return null;
+  if (!FREQUENT.has(type)) return null;
   const operands = [b.expression(type), b.constant(type)];
   return [b.random.chance(0.8) ? operands : operands.reverse(),
     b.random.pick(FREQUENT.get(type)).code];
@@ -89,6 +90,7 @@ export const expressions = [
 function comparison(b) {
   const type = b.randomType();
   if (type.isReference) return [b.expression(type), ref.is_null];
+  if (type.isVector) return vectorTest(b);
   return apply(b, b.random.pick(COMPARISONS.filter(operator => operator.type === type)));
 }
 

@@ -2,14 +2,15 @@
 import { generateBody } from "./body.mjs";
 import { NATIVE_SIGNATURES } from "./host.mjs";
 import {
-  EMPTY, br_if, externref, f32, f64, funcref, global, i32, i64, local, loop, memory, table,
-  valueTypes,
+  EMPTY, br_if, call, externref, f32, f64, funcref, global, i32, i64, local, loop, memory, table,
+  v128, valueTypes,
 } from "./instructions.mjs";
 import { FLOAT_AREAS, FLOAT_AREA_BYTES, LOW_BYTES, SEGMENT_BYTES } from "./memory.mjs";
 import { Module, PAGE, signatureText } from "./module.mjs";
 import { times } from "./random.mjs";
+import { i64x2 } from "./simd.mjs";
 import { TABLE_SIZE } from "./tables.mjs";
-import { canonical, mix, randomBits, toBits } from "./values.mjs";
+import { canonical, foldVector, mix, randomBits, toBits } from "./values.mjs";
 
 /** How many backward branches and calls of unknown cost one call from outside may make. */
 const FUEL = 40;
@@ -19,6 +20,8 @@ function randomWord(random, type) {
   return randomBits(random, type);
 }
 
+const hasVectors = ({ params, results }) => [...params, ...results].includes(v128);
+
 /** A module, with all that its functions need to know about it. */
 class Program extends Module {
   constructor(random, { library, size }) {
@@ -27,6 +30,7 @@ class Program extends Module {
     this.padEvery = random.pick([0, 0, 0, 1, 7]);
     this.hasFloatAreas = library?.hasFloatAreas ?? random.chance(0.4);
     this.palette = random.biased([[6, i32], [3, i64], [2, f32], [2, f64]]);
+    this.palette.push(...Array(random.pick([0, 0, 3, 10, 40])).fill(v128));
     if (random.chance(0.4)) this.palette.push(funcref, externref);
     this.signatures = times(random.between(1, 5), () => this.randomSignature());
     this.handlerSignature = library?.handlerSignature ?? this.signatures[0];
@@ -42,6 +46,7 @@ class Program extends Module {
     this.addTables();
     for (const entry of own) generateBody(this, entry, random.between(1, size));
     this.digest = this.addDigest();
+    this.doors = this.entries.map(entry => hasVectors(entry) ? this.addDoor(entry) : entry);
   }
 
   randomTypes(count) {
@@ -62,6 +67,7 @@ class Program extends Module {
       const [from, signatures] =
         random.pick([["callback", this.signatures], ["native", NATIVE_SIGNATURES]]);
       const signature = random.pick(signatures);
+      if (hasVectors(signature)) continue;
       this.add("functions", { ...signature, from: [from, signatureText(signature)], cost: 300 });
     }
     if (!library) return;
@@ -120,6 +126,25 @@ class Program extends Module {
     this.declareReferences(this.handlers);
   }
 
+  /** JavaScript cannot pass vectors, so this adds a caller that takes and gives their halves. */
+  addDoor({ name, index, params, results }) {
+    const halved = types => types.flatMap(type => type.isVector ? [i64, i64] : [type]);
+    let next = 0;
+    const take = () => local.get(next++);
+    const args = params.map(type =>
+      type.isVector ? [take(), i64x2.splat, take(), i64x2.replace_lane(1)] : take());
+    const give = (type, i) => !type.isVector ? local.get(next + i) :
+      [0, 1].map(lane => [local.get(next + i), i64x2.extracts[0](lane)]);
+    return this.add("functions", {
+      name: `door_${name}`,
+      params: halved(params),
+      results: halved(results),
+      locals: results,
+      body: [args, call(index), results.map((_, i) => local.set(next + i)).reverse(),
+        results.map(give)],
+    });
+  }
+
   /** Adds a function that refills the fuel, and gives the globals and a hash of all else. */
   addDigest() {
     const [address, hash] = [0, 1];
@@ -142,13 +167,15 @@ class Program extends Module {
       [local.get(address), i64.load(), absorb]);
 
     const shown = [this.trace, this.fuel, ...this.variables];
+    const show = ({ type, index }) =>
+      type.isVector ? foldVector(global.get(index)) : global.get(index);
     return this.add("functions", {
       name: "digest",
       params: [],
-      results: [i64, ...shown.map(({ type }) => type)],
+      results: [i64, ...shown.map(({ type }) => type.isVector ? i64 : type)],
       locals: [i32, i64, f32, f64],
       body: [
-        floats, tables, bytes, local.get(hash), shown.map(({ index }) => global.get(index)),
+        floats, tables, bytes, local.get(hash), shown.map(show),
         i32.const(FUEL), global.set(this.fuel.index),
       ],
     });
@@ -160,7 +187,7 @@ export function generate(random) {
   const size = random.pick([10, 60, 200, 600]);
   const library = random.chance(0.4) ? new Program(random, { size: size / 2 }) : null;
   const main = new Program(random, { library, size });
-  const calls = times(3, () => main.entries).flat()
+  const calls = times(3, () => main.doors).flat()
     .map(entry => [entry, entry.params.map(type => randomWord(random, type))]);
 
   return script => {

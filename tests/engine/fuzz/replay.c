@@ -3,6 +3,7 @@
  *     store                        starts afresh               ok
  *     callback SIGNATURE           defines one (see host.h)    ok
  *     instantiate NAME FILE        for calls and imports       ok
+ *     apart INDEX INDEX BYTES      at least, in machine code   ok
  *     call FUNCTION [ARGUMENT...]  in the latest instance      HOST_HASH [RESULT...]
  *
  * A trap is answered with "trap: WHY at [FUNCTION:OFFSET...]", any other failure with
@@ -17,18 +18,24 @@
 #include "tests/engine/fuzz/host.h"
 
 enum {
-    MAX_VALUES = 64,
+    MAX_VALUES = 1000,
     MAX_FRAMES = 24
 };
 
 static wt_engine *engine;
 static wt_store *store;
+static wt_module *module;
 static wt_instance *instance;
 
 static const char *next_word(void)
 {
     const char *word = strtok(NULL, " \n");
     return word ? word : "";
+}
+
+static uint64_t next_number(void)
+{
+    return strtoull(next_word(), NULL, 16);
 }
 
 static wt_error *new_store(void)
@@ -44,15 +51,27 @@ static wt_error *new_store(void)
 static wt_error *instantiate(void)
 {
     const char *name = next_word();
-    wt_module *module;
+    instance = NULL;
     wt_error *error = wt_module_load(engine, next_word(), &module);
     if (error)
         return error;
     error = wt_instantiate(store, module, &instance);
     if (!error)
         error = wt_store_define_instance(store, name, instance);
-    wt_module_release(module);
+    wt_module_release(module); /* the instance keeps it */
     return error;
+}
+
+static wt_error *check_apart(void)
+{
+    wt_function_code first, second;
+    if (!wt_module_function_code(module, (uint32_t)next_number(), &first) ||
+        !wt_module_function_code(module, (uint32_t)next_number(), &second))
+        return wt_error_new(WT_ERROR_ARGUMENT, "no such function");
+    ptrdiff_t distance = second.machine_code - first.machine_code;
+    if (distance < (ptrdiff_t)next_number())
+        return wt_error_new(WT_ERROR_ARGUMENT, "only %td bytes apart", distance);
+    return NULL;
 }
 
 static wt_error *call(void)
@@ -64,7 +83,7 @@ static wt_error *call(void)
         return wt_error_new(WT_ERROR_ARGUMENT, "no such function, or too many values");
     wt_value args[MAX_VALUES], results[MAX_VALUES];
     for (uint32_t i = 0; i < type->param_count; i++)
-        args[i] = from_word(type->params[i], strtoull(next_word(), NULL, 16));
+        args[i] = from_word(type->params[i], next_number());
     wt_error *error = wt_call(function, args, type->param_count, results);
     if (error)
         return error;
@@ -100,6 +119,8 @@ static void answer(const char *command)
         error = define_callback(store, next_word());
     else if (store && strcmp(command, "instantiate") == 0)
         error = instantiate();
+    else if (instance && strcmp(command, "apart") == 0)
+        error = check_apart();
     else
         error = wt_error_new(WT_ERROR_ARGUMENT, "unknown command, or no store");
 

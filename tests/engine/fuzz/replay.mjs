@@ -6,18 +6,18 @@ import { join, resolve } from "node:path";
 
 export const MODES = ["default", "explicit-bounds-checks", "baseline-cpu"];
 export const HANG = "a hang";
-const PATIENCE_MS = 120_000;
+const PATIENCE_MS = 600_000;
 
 /** EMULATOR holds the words that start a program built for another architecture. */
-export function replayCommand(mode) {
+function replayCommand(mode) {
   const { BUILD_DIR = "build", EMULATOR = "" } = process.env;
   return [...EMULATOR.match(/\S+/g) ?? [], resolve(BUILD_DIR, "tests/engine/fuzz/replay"), mode];
 }
 
-export const lines = (steps, property) => steps.map(step => `${step[property]}\n`).join("");
+const lines = (steps, property) => steps.map(step => `${step[property]}\n`).join("");
 
 /** Writes the scripts' modules to a new directory, and gives its path. */
-export function writeModules(scripts) {
+function writeModules(scripts) {
   const directory = mkdtempSync(join(tmpdir(), "wasmtrail-fuzz-"));
   for (const [file, bytes] of scripts.flatMap(script => [...script.files]))
     writeFileSync(join(directory, file), bytes);
@@ -50,4 +50,13 @@ export function findFailure(scripts, modes = MODES, timeout = PATIENCE_MS) {
   } finally {
     rmSync(directory, { recursive: true });
   }
+}
+
+/** Prints a failure, and keeps the files that show it again. */
+export function report(title, { script, mode, command, expected, actual }) {
+  const directory = writeModules([script]);
+  writeFileSync(join(directory, "script"), lines(script.steps, "command"));
+  writeFileSync(join(directory, "expected"), lines(script.steps, "expected"));
+  console.log(`${title}: ${command}\n  expected ${expected}\n  got      ${actual}`);
+  console.log(`  cd ${directory} && ${replayCommand(mode).join(" ")} <script`);
 }

@@ -1,11 +1,6 @@
 // A script for replay.c. Each command runs in Node.js as it is added, which gives its answer.
-import { setFlagsFromString } from "node:v8";
 import { Host, fromWord, toWord } from "./host.mjs";
-
-// One tier compiles fastest, and leaves every frame in a backtrace.
-setFlagsFromString("--no-wasm-tier-up");
-setFlagsFromString("--no-wasm-dynamic-tiering");
-Error.stackTraceLimit = 24; // as in replay.c
+import "./reference.mjs";
 
 /** V8's messages and ours. Some of V8's stand for two traps. */
 const TRAPS = [
@@ -56,11 +51,16 @@ export class Script {
     this.imports[name] = this.exports;
   }
 
-  /** Calls a function of the latest instance with values as bits. */
-  call({ name, params, results }, words = []) {
+  /** Makes sure that a test is as large as it means to be. */
+  expectApart(first, second, bytes) {
+    this.add(["apart", ...hex([first.index, second.index, bytes])].join(" "), "ok");
+  }
+
+  /** Calls a function of the latest instance with values as bits. `model` may stand in for it. */
+  call({ name, params, results }, words = [], model = this.exports[name]) {
     const command = ["call", name, ...hex(words)].join(" ");
     try {
-      const returned = this.exports[name](...params.map((type, i) => fromWord(type, words[i])));
+      const returned = model(...params.map((type, i) => fromWord(type, words[i])));
       const values = results.map((type, i) =>
         toWord(type, results.length === 1 ? returned : returned[i]));
       this.add(command, hex([this.host.hash, ...values]).join(" "));

@@ -1,5 +1,5 @@
 // Productions for locals, globals and the operand stack.
-import { drop, global, local, nop, select, selectOf } from "./instructions.mjs";
+import { Reducible, drop, global, local, nop, select, selectOf } from "./instructions.mjs";
 import { times } from "./random.mjs";
 
 const leaf = (b, type) => b.leaf(type);
@@ -71,6 +71,16 @@ function permute(b) {
   return [locals.map(x => local.get(x)), b.random.shuffled(locals).map(x => local.set(x))];
 }
 
+/** Keeps more locals busy than any machine has registers for. */
+function crowd(b) {
+  const type = b.randomType();
+  const all = [...b.types.keys()].filter(x => b.types[x] === type && !b.borrowed.has(x));
+  if (all.length < 16 || type.isReference) return null;
+  const locals = b.random.shuffled(all).slice(0, b.random.between(16, 40));
+  return locals.map((x, i) => new Reducible(
+    [local.get(x), local.get(locals.at(i - 1)), b.combine(type), local.set(x)]));
+}
+
 function globalSet(b) {
   const { type, index, isMutable } = b.random.pick(b.program.variables);
   if (!isMutable) return null;
@@ -87,5 +97,5 @@ function observe(b) {
 const discard = b => b.random.chance(0.2) ? nop : [b.expression(b.randomType()), drop];
 
 export const statements = [
-  [8, assign], [6, update], [1, permute], [2, globalSet], [6, observe], [1, discard],
+  [8, assign], [6, update], [1, permute], [1, crowd], [2, globalSet], [6, observe], [1, discard],
 ];
