@@ -8,6 +8,7 @@
 
 enum {
     WT_HAS_MEMORY_OPERANDS = false,
+    WT_FAULTING_STORES_TEAR = true, /* the part before the guard page may be written */
     WT_MAX_SCALE = 31
 };
 

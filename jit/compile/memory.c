@@ -165,10 +165,18 @@ static wt_operand chunk_address(wt_compiler *c, const chunks *plan, wt_operand i
     return heap_address(c, index, WT_MIN(i * plan->size, plan->total - plan->size));
 }
 
+/* Destroys the float scratch register. */
+static void check_target(wt_compiler *c, const chunks *plan, wt_operand index)
+{
+    check_bounds(c, index, plan->total);
+    if (WT_FAULTING_STORES_TEAR && !c->checks_bounds)
+        wt_emit_load(&c->code, plan->type, WT_FLOAT_SCRATCH_REG,
+                     chunk_address(c, plan, index, plan->count - 1));
+}
+
 /* The highest goes first, so that if any would trap, nothing is written. */
 static void store_chunks(wt_compiler *c, const chunks *plan, wt_operand index)
 {
-    check_bounds(c, index, plan->total);
     for (unsigned i = plan->count; i--;)
         wt_emit_store(&c->code, plan->type, chunk_address(c, plan, index, i),
                       wt_register(plan->regs[i]));
@@ -194,6 +202,7 @@ static void memory_copy(wt_compiler *c)
         taken |= WT_REG_BIT(plan.regs[i]);
         wt_emit_load(&c->code, plan.type, plan.regs[i], chunk_address(c, &plan, from, i));
     }
+    check_target(c, &plan, to);
     store_chunks(c, &plan, to);
 }
 
@@ -208,6 +217,7 @@ static void memory_fill(wt_compiler *c)
     }
 
     wt_operand to = wt_not_in_memory(c, wt_drop(c, 3), 0);
+    check_target(c, &plan, to);
     wt_emit_load(&c->code, WT_V128, WT_FLOAT_SCRATCH_REG, wt_immediate(0));
     for (unsigned i = 0; i < plan.count; i++)
         plan.regs[i] = WT_FLOAT_SCRATCH_REG;

@@ -8,6 +8,7 @@
 
 enum {
     WT_HAS_MEMORY_OPERANDS = true,
+    WT_FAULTING_STORES_TEAR = false,
     WT_MAX_SCALE = 3
 };
 

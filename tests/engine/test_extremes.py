@@ -32,3 +32,6 @@ class Extremes(unittest.TestCase):
 
     def test_calls_over_128_mib(self):
         self.check("farCalls")
+
+    def test_a_copy_or_fill_that_traps_writes_nothing(self):
+        self.check("overhangs")

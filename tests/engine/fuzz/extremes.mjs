@@ -1,7 +1,7 @@
 // Programs that outgrow the reach of branches, displacements and literals. Runs the one named.
 import {
   EMPTY, block, br, br_if, br_table, call, call_indirect, drop, f32, f64, funcref, i32, i64, if_,
-  local, loop, unreachable, v128,
+  local, loop, memory, unreachable, v128,
 } from "./instructions.mjs";
 import { Module, PAGE, signatureText } from "./module.mjs";
 import { Random, times } from "./random.mjs";
@@ -164,6 +164,26 @@ function farCalls(script) {
     for (const args of [[1, 7], [4, 7], [3, 0]]) script.call(entry, words(...args));
 }
 
+/** A short copy or fill that ends one byte out of bounds must write nothing. */
+function overhangs(script) {
+  const module = new Module();
+  module.add("memories", { min: 1 });
+  module.addData(Array(64).fill(0xaa), 0);
+  module.addData(Array(64).fill(0x55), PAGE - 64);
+  const tail = add(module, "tail", [], Array(8).fill(i64),
+    times(8, i => [i32.const(PAGE - 64), i64.load(8 * i)]));
+  const writers = [4, 7, 8, 15, 16, 29, 64].flatMap(length => ["copy", "fill"].map(name => [
+    add(module, name + length, [i32], [],
+      [local.get(0), i32.zero, i32.const(length), memory[name]]),
+    PAGE - length + 1,
+  ]));
+  script.instantiate("main", module);
+  for (const [entry, address] of writers) {
+    script.call(entry, words(address));
+    script.call(tail);
+  }
+}
+
 const PROGRAMS = {
   divisions,
   branches: branches(3000, 32 * KiB),
@@ -171,6 +191,7 @@ const PROGRAMS = {
   locals,
   signatures,
   farCalls,
+  overhangs,
 };
 
 const [name] = process.argv.slice(2);
