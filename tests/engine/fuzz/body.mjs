@@ -47,7 +47,8 @@ class Body {
     this.cost = 0; // productions that one call may run
     this.labels = [{ types: entry.results }];
 
-    const count = random.pick([0, 3, 8, 8, 20, 20, 40, 80, 300, random.chance(0.1) ? 3000 : 80]);
+    // Many more would overflow the stack of Node.js when a function recurses.
+    const count = random.pick([0, 3, 8, 8, 20, 20, 40, 80, 80, 300, random.pick([20, 700])]);
     this.types = [...entry.params, ...program.randomTypes(random.between(count >> 1, count))];
     this.favourites = random.shuffled(this.types.keys());
     this.borrowed = new Set();
