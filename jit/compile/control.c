@@ -354,6 +354,7 @@ static wt_label read_table_target(wt_compiler *c, uint32_t *arity)
     target->table_source = wt_current_source(c);
     if (list.count) {
         wt_peek(c, list.types, list.count);
+        /* NOLINTNEXTLINE(bugprone-sizeof-expression): the elements are pointers */
         *wt_add_to(c, table_pads) = target;
         target->table_label = wt_asm_new_label(&c->code);
     } else if (c->is_reachable) {

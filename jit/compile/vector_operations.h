@@ -31,6 +31,7 @@ WT_INLINE wt_lanes wt_as_int_lanes(wt_lanes lanes)
 
 WT_INLINE unsigned wt_lane_bytes(wt_lanes lanes)
 {
+    /* NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): nothing widens to i8 */
     return 1U << wt_as_int_lanes(lanes);
 }
 
