@@ -34,7 +34,7 @@ class Pages16K(unittest.TestCase):
         self.assertEqual(int(self.output(*program("tests/pages/page_size"))), self.size)
 
     def test_calls_traps_and_growth(self):
-        self.assert_passes(*program("tests/api/test_call"))
+        self.assert_passes("bash", TESTS / "support/cmocka.sh", *program("tests/api/test_call"))
 
     def test_wasi(self):
         self.assert_cases_pass("wasi/test_calls.py", "Pointers")
