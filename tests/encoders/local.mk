@@ -11,9 +11,11 @@ ENCODER_TESTS =
 if X64
 tests_encoders_liblisting_a_SOURCES += tests/encoders/x64/decode.c tests/encoders/x64/operands.h
 ENCODER_TESTS += \
+	tests/encoders/x64/test_emitters \
 	tests/encoders/x64/test_fixups \
 	tests/encoders/x64/test_instructions \
 	tests/encoders/x64/test_vectors
+tests_encoders_x64_test_emitters_LDADD = $(ENCODER_TEST_LIBS)
 tests_encoders_x64_test_fixups_LDADD = $(ENCODER_TEST_LIBS)
 tests_encoders_x64_test_instructions_LDADD = $(ENCODER_TEST_LIBS)
 tests_encoders_x64_test_vectors_LDADD = $(ENCODER_TEST_LIBS)
@@ -22,10 +24,12 @@ endif
 if ARM64
 tests_encoders_liblisting_a_SOURCES += tests/encoders/arm64/decode.c tests/encoders/arm64/operands.h
 ENCODER_TESTS += \
+	tests/encoders/arm64/test_emitters \
 	tests/encoders/arm64/test_fixups \
 	tests/encoders/arm64/test_immediates \
 	tests/encoders/arm64/test_instructions \
 	tests/encoders/arm64/test_vectors
+tests_encoders_arm64_test_emitters_LDADD = $(ENCODER_TEST_LIBS)
 tests_encoders_arm64_test_fixups_LDADD = $(ENCODER_TEST_LIBS)
 tests_encoders_arm64_test_immediates_LDADD = $(ENCODER_TEST_LIBS)
 tests_encoders_arm64_test_instructions_LDADD = $(ENCODER_TEST_LIBS)

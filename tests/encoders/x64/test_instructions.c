@@ -265,7 +265,7 @@ TEST(addresses_take_every_base_index_scale_and_offset)
 {
     static const char *const scales[] = {"*1", "*2", "*4", "*8"};
     EACH (offset, edges) {
-        let('O', *offset ? "%+d" : "", *offset);
+        let('O', *offset ? "%+d" : "%.0d", *offset);
         for (wt_reg base = RAX; base <= R15; base++) {
             let_register('A', 'q', base);
             check_address(wt_address(base, *offset));

@@ -3,7 +3,7 @@
 #include "tests/encoders/vector_uses.h"
 #include "tests/encoders/x64/operands.h"
 
-#define FLOATS(name, byte) [WT_F32X4] = name "ps" byte, name "pd" byte
+#define FLOATS(name, byte) [WT_F32X4] = (name "ps" byte), (name "pd" byte)
 
 /* A mnemonic, with its immediate. = marks one that commutes, and < one that has y first. */
 /* clang-format off */
