@@ -1,4 +1,5 @@
 libwasmtrail_a_SOURCES += \
+	include/wasmtrail/wasi.h \
 	jit/wasi/abi.h \
 	jit/wasi/array.h \
 	jit/wasi/beneath.c \
