@@ -1,5 +1,6 @@
 libwasmtrail_a_SOURCES += \
 	include/wasmtrail/error.h \
+	include/wasmtrail/labels.h \
 	include/wasmtrail/module.h \
 	include/wasmtrail/place.h \
 	include/wasmtrail/store.h \
@@ -67,6 +68,8 @@ libwasmtrail_a_SOURCES += \
 	jit/runtime/helpers.h \
 	jit/runtime/instance.c \
 	jit/runtime/instance.h \
+	jit/runtime/labels.c \
+	jit/runtime/labels.h \
 	jit/runtime/link.c \
 	jit/runtime/memory.c \
 	jit/runtime/memory.h \

@@ -22,7 +22,10 @@
 
 typedef struct wt_engine wt_engine;
 typedef struct wt_error wt_error;
+typedef struct wt_function wt_function;
+typedef struct wt_instance wt_instance;
 typedef struct wt_module wt_module;
+typedef struct wt_store wt_store;
 
 /* Borrowed text, not terminated. If it comes from a module it is untrusted: it may hold NUL,
  * control characters or invalid UTF-8. */

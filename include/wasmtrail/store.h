@@ -4,12 +4,9 @@
 #define WASMTRAIL_STORE_H
 
 #include <wasmtrail/base.h>
+#include <wasmtrail/labels.h>
 
 WT_BEGIN_DECLS
-
-typedef struct wt_store wt_store;
-typedef struct wt_instance wt_instance;
-typedef struct wt_function wt_function;
 
 /* The caller frees *store, when none of its functions is running. */
 WT_MUST_USE wt_error *wt_store_new(wt_engine *engine, wt_store **store);
@@ -93,6 +90,25 @@ const wt_signature *wt_function_signature(const wt_function *function);
  * guest runs on the calling thread's stack, of which it may use up to 8 MiB. */
 WT_MUST_USE wt_error *wt_call(wt_function *function, const wt_value *args, size_t arg_count,
                               wt_value *results);
+
+/* Zero is the default for each field. */
+typedef struct wt_call_options {
+    /* In force during this call and those nested in it, and borrowed for that long. */
+    const wt_sample_label *labels;
+    size_t label_count;
+    /* The lowest address and the size of the stack that the caller is on, for a host on fibers.
+     * Default: the stack of the call around this one, or else the thread's own. The lowest quarter,
+     * at least 64 KiB and at most 256 KiB, is kept for host functions and signal handlers.
+     *
+     * A host function may switch fibers, but a thread's calls must return in the reverse order of
+     * their starts, and on that thread. */
+    void *stack;
+    size_t stack_size;
+} wt_call_options;
+
+/* wt_call() with options, which may be NULL. */
+WT_MUST_USE wt_error *wt_call_with(wt_function *function, const wt_call_options *options,
+                                   const wt_value *args, size_t arg_count, wt_value *results);
 
 /* Stops the guest that a signal has interrupted: its innermost wt_call() will return
  * WT_ERROR_INTERRUPTED. Pass the third argument of an SA_SIGINFO handler. Async-signal-safe.

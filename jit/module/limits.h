@@ -21,6 +21,7 @@ enum {
 
     WT_PAGE_BYTES = 1 << 16,
     WT_MAX_PAGES = 1 << 16,
+    WT_DEFAULT_STACK_BYTES = 8 << 20,
 };
 
 #endif

@@ -57,7 +57,7 @@ static wt_error *check_arguments(const wt_signature *signature, const wt_value *
     return NULL;
 }
 
-static wt_error *enter(const wt_function *function, call_image call)
+WT_INLINE wt_error *enter(const wt_function *function, call_image call, const wt_stack *fiber)
 {
     const wt_func_type *type = function->type;
     uint8_t *results = call.stack + type->arg_bytes;
@@ -65,8 +65,9 @@ static wt_error *enter(const wt_function *function, call_image call)
     uintptr_t entry = (uintptr_t)wt_range_code(module, WT_ENTRY_RANGE) + WT_NORMAL_ENTRY_AT;
     wt_invocation invocation;
     invocation.error = NULL;
-    if (!wt_activation_enter(&invocation.activation, entry))
-        return wt_error_new(WT_ERROR_ARGUMENT, "wasm must be called on its thread's own stack");
+    if (!wt_activation_enter(&invocation.activation, entry, fiber, WT_DEFAULT_STACK_BYTES))
+        return wt_error_new(WT_ERROR_ARGUMENT, "wasm must be called on its thread's own stack, or "
+                                               "on the one that the call's options give");
     /* A callee that is small, or an import, makes no check of its own. */
     if ((uintptr_t)__builtin_frame_address(0) < invocation.activation.stack_limit)
         invocation.error = wt_trap_error(WT_TRAP_STACK_OVERFLOW);
@@ -81,7 +82,8 @@ static wt_error *enter(const wt_function *function, call_image call)
     return invocation.error;
 }
 
-wt_error *wt_call(wt_function *function, const wt_value *args, size_t arg_count, wt_value *results)
+WT_INLINE wt_error *call_on(const wt_stack *fiber, const wt_function *function,
+                            const wt_value *args, size_t arg_count, wt_value *results)
 {
     const wt_func_type *type = function->type;
     const wt_signature *signature = &type->signature;
@@ -94,8 +96,29 @@ wt_error *wt_call(wt_function *function, const wt_value *args, size_t arg_count,
     call_image call = {&registers, (uint8_t *)stack};
     for (uint32_t i = 0; i < arg_count; i++)
         unbox(locate(call, type->places[i]), args[i].type, &args[i]);
-    error = enter(function, call);
+    error = enter(function, call, fiber);
     for (uint32_t i = 0; !error && i < signature->result_count; i++)
         results[i] = wt_value_at(signature->results[i], locate(call, type->result_places[i]));
+    return error;
+}
+
+wt_error *wt_call(wt_function *function, const wt_value *args, size_t arg_count, wt_value *results)
+{
+    return call_on(NULL, function, args, arg_count, results);
+}
+
+wt_error *wt_call_with(wt_function *function, const wt_call_options *options, const wt_value *args,
+                       size_t arg_count, wt_value *results)
+{
+    if (!options)
+        return wt_call(function, args, arg_count, results);
+    wt_label_scope scope;
+    wt_error *error = wt_label_scope_enter(&scope, options->labels, options->label_count);
+    if (error)
+        return error;
+    uintptr_t low = (uintptr_t)options->stack;
+    wt_stack fiber = wt_stack_between(low, low + options->stack_size);
+    error = call_on(low ? &fiber : NULL, function, args, arg_count, results);
+    wt_label_scope_leave(&scope);
     return error;
 }

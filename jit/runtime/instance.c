@@ -73,6 +73,7 @@ void wt_instance_free(wt_instance *instance)
     free(instance->own_tables);
     free(instance->elements);
     free(instance->data);
+    free(instance->labels);
     wt_module_release(instance->module);
     free(instance);
 }

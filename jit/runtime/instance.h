@@ -2,6 +2,7 @@
 #ifndef WT_JIT_RUNTIME_INSTANCE_H
 #define WT_JIT_RUNTIME_INSTANCE_H
 
+#include "jit/runtime/labels.h"
 #include "jit/runtime/memory.h"
 #include "jit/runtime/table.h"
 
@@ -21,7 +22,8 @@ struct wt_instance {
     wt_segment *elements; /* these own their items */
     wt_segment *data;
     wt_memory own_memory;
-    wt_table *own_tables; /* by table index, like `tables` */
+    wt_table *own_tables;           /* by table index, like `tables` */
+    wt_label_scope *_Atomic labels; /* or NULL */
     bool was_started;
     wt_instance *next;
 };

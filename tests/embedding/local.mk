@@ -1,0 +1,12 @@
+EMBEDDING_TESTS = \
+	tests/embedding/test_labels \
+	tests/embedding/test_stacks
+check_PROGRAMS += $(EMBEDDING_TESTS)
+TESTS += $(EMBEDDING_TESTS)
+EMBEDDING_GUESTS = \
+	tests/embedding/client.wasm \
+	tests/embedding/plugin.wasm
+check_DATA += $(EMBEDDING_GUESTS)
+EXTRA_DIST += $(EMBEDDING_GUESTS:.wasm=.wat)
+tests_embedding_test_labels_LDADD = $(API_TEST_LIBS)
+tests_embedding_test_stacks_LDADD = $(API_TEST_LIBS)

@@ -1,0 +1,134 @@
+/* Calls on fibers. */
+#include <sys/mman.h>
+#include <ucontext.h>
+
+#include "tests/api/harness.h"
+
+enum {
+    FIBER_BYTES = 256 << 10,
+    FIBER_HEADROOM = 64 << 10,
+    GUARD_BYTES = 64 << 10,
+    SMALLEST_FRAME = 16,
+    LARGEST_FRAME = 64,
+};
+
+static world w;
+static wt_call_options fiber;
+static wt_error *outcome;
+
+static wt_error *call_with(const wt_call_options *options, const char *name)
+{
+    wt_value value = {.type = WT_I32};
+    return wt_call_with(wt_instance_function(w.instance, wt_name_of(name)), options, &value, 1,
+                        &value);
+}
+
+static void run_on_fiber(void (*work)(void))
+{
+    char *guard =
+        mmap(NULL, GUARD_BYTES + FIBER_BYTES, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    fiber = (wt_call_options){.stack = guard + GUARD_BYTES, .stack_size = FIBER_BYTES};
+    assert_int_equal(mprotect(fiber.stack, FIBER_BYTES, PROT_READ | PROT_WRITE), 0);
+    ucontext_t caller;
+    ucontext_t callee;
+    getcontext(&callee);
+    callee.uc_stack = (stack_t){.ss_sp = fiber.stack, .ss_size = FIBER_BYTES};
+    callee.uc_link = &caller;
+    makecontext(&callee, work, 0);
+    swapcontext(&caller, &callee);
+    munmap(guard, GUARD_BYTES + FIBER_BYTES);
+}
+
+static void recurse_with_bounds(void)
+{
+    outcome = call_with(&fiber, "recurse");
+}
+
+static void recurse_without_bounds(void)
+{
+    outcome = call_with(NULL, "recurse");
+}
+
+static void visit_with_bounds(void)
+{
+    assert_ok(call_with(&fiber, "visit"));
+}
+
+static void recurse_on_fiber(void)
+{
+    run_on_fiber(recurse_with_bounds);
+}
+
+static void (*on_visit)(void);
+
+static int32_t visit(wt_caller *caller, int32_t argument)
+{
+    (void)caller;
+    on_visit();
+    return argument;
+}
+
+static void open_plugin(void)
+{
+    w = open_world("embedding/plugin", DEFAULTS);
+    assert_ok(wt_store_define_native(w.store, "host", "visit", "i:i", (wt_native *)visit, NULL));
+    instantiate(&w);
+}
+
+/* `outer_frames` are those of the calls around the one that overflowed. */
+static void assert_exhausted(size_t bytes, size_t outer_frames)
+{
+    assert_non_null(outcome);
+    wt_backtrace trace = wt_error_backtrace(outcome);
+    size_t depth = (size_t)call(w.instance, "depth", 0);
+    assert_in_range(depth, bytes / LARGEST_FRAME, bytes / SMALLEST_FRAME);
+    assert_int_equal(trace.count + trace.omitted, depth + 1 + outer_frames);
+    assert_error(outcome, WT_ERROR_TRAP, "call stack exhausted");
+    outcome = NULL;
+}
+
+TEST(a_guest_stays_within_its_fiber)
+{
+    open_plugin();
+    recurse_on_fiber();
+    assert_exhausted(FIBER_BYTES - FIBER_HEADROOM, 0);
+    close_world(&w);
+}
+
+TEST(a_nested_call_inherits_the_fiber)
+{
+    open_plugin();
+    on_visit = recurse_without_bounds;
+    run_on_fiber(visit_with_bounds);
+    assert_exhausted(FIBER_BYTES - FIBER_HEADROOM, 2);
+    close_world(&w);
+}
+
+TEST(a_host_function_may_call_on_another_stack)
+{
+    open_plugin();
+    on_visit = recurse_on_fiber;
+    call(w.instance, "visit", 0);
+    assert_exhausted(FIBER_BYTES - FIBER_HEADROOM, 2);
+    close_world(&w);
+}
+
+TEST(an_unknown_stack_is_refused)
+{
+    open_plugin();
+    run_on_fiber(recurse_without_bounds);
+    assert_error(outcome, WT_ERROR_ARGUMENT, "own stack");
+    assert_error(call_with(&fiber, "depth"), WT_ERROR_ARGUMENT, "own stack");
+    close_world(&w);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_guest_stays_within_its_fiber),
+        cmocka_unit_test(a_nested_call_inherits_the_fiber),
+        cmocka_unit_test(a_host_function_may_call_on_another_stack),
+        cmocka_unit_test(an_unknown_stack_is_refused),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
