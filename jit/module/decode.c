@@ -61,6 +61,7 @@ static void read_type(decoder *d, wt_reader *in)
     wt_signature signature = {.params = params, .results = results};
     signature.param_count = read_types(in, params, WT_MAX_PARAMS, "parameters");
     signature.result_count = read_types(in, results, WT_MAX_RESULTS, "results");
+    /* NOLINTNEXTLINE(bugprone-sizeof-expression): the elements are pointers */
     const wt_func_type **type = add(d, types);
     *type = wt_type_intern(&d->module->engine->types, &signature);
     if (!*type)
@@ -412,8 +413,9 @@ const wt_export *wt_module_find_export(const wt_module *module, wt_name name)
 static void sort_exports(wt_module *module, wt_reader in)
 {
     wt_export *exports = module->exports.items;
-    if (exports)
-        qsort(exports, module->exports.count, sizeof *exports, compare_exports);
+    if (!exports)
+        return;
+    qsort(exports, module->exports.count, sizeof *exports, compare_exports);
     for (uint32_t i = 1; i < module->exports.count; i++) {
         wt_name name = exports[i].name;
         in.pos = (const uint8_t *)name.data;
