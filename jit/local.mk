@@ -1,13 +1,17 @@
 libwasmtrail_a_SOURCES += \
 	include/wasmtrail/error.h \
+	include/wasmtrail/externs.h \
 	include/wasmtrail/labels.h \
 	include/wasmtrail/module.h \
 	include/wasmtrail/place.h \
 	include/wasmtrail/store.h \
+	jit/api/declarations.c \
 	jit/api/engine.c \
 	jit/api/engine.h \
 	jit/api/error.c \
 	jit/api/error.h \
+	jit/api/externs.c \
+	jit/api/externs.h \
 	jit/api/module.c \
 	jit/api/place.c \
 	jit/api/store.c \
@@ -73,6 +77,7 @@ libwasmtrail_a_SOURCES += \
 	jit/runtime/link.c \
 	jit/runtime/memory.c \
 	jit/runtime/memory.h \
+	jit/runtime/store.h \
 	jit/runtime/table.c \
 	jit/runtime/table.h \
 	jit/runtime/traps.c \

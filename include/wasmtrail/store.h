@@ -4,6 +4,7 @@
 #define WASMTRAIL_STORE_H
 
 #include <wasmtrail/base.h>
+#include <wasmtrail/externs.h>
 #include <wasmtrail/labels.h>
 
 WT_BEGIN_DECLS
@@ -11,6 +12,21 @@ WT_BEGIN_DECLS
 /* The caller frees *store, when none of its functions is running. */
 WT_MUST_USE wt_error *wt_store_new(wt_engine *engine, wt_store **store);
 void wt_store_free(wt_store *store);
+
+/* Zero is the default for each field. */
+typedef struct wt_store_limits {
+    /* The sum over all of the store's memories, and over all of its tables. Past either,
+     * memory.grow and table.grow give -1, and what would create one gives a WT_ERROR_LIMIT.
+     * Default: no limit. */
+    size_t memory_bytes;
+    size_t table_elements;
+    /* The native stack that a call may use, with all that is nested in it, if its thread has so
+     * much. Past it the guest traps. Default: 8 MiB. */
+    size_t stack_bytes;
+} wt_store_limits;
+
+/* Replaces all the limits, for what grows, is created or is called from now on. */
+void wt_store_set_limits(wt_store *store, wt_store_limits limits);
 
 /* Host functions */
 
@@ -37,14 +53,11 @@ WT_MUST_USE wt_error *wt_store_define_native(wt_store *store, const char *module
 /* From now on, a function import that nothing defines links, and traps if it is called. */
 void wt_store_stub_missing_imports(wt_store *store);
 
-/* A memory's bytes. They may move when the memory grows, so ask again after any wt_call(). */
-typedef struct wt_bytes {
-    uint8_t *data;
-    size_t size;
-} wt_bytes;
-
 /* The `data` that the host function was defined with. */
 void *wt_caller_data(const wt_caller *caller);
+
+/* The instance that imported the host function. */
+wt_instance *wt_caller_instance(const wt_caller *caller);
 
 /* The memory of the importing instance, exported or not; empty if it has none. */
 wt_bytes wt_caller_memory(const wt_caller *caller);
@@ -73,7 +86,8 @@ WT_MUST_USE wt_error *wt_instance_start(wt_instance *instance);
 WT_MUST_USE wt_error *wt_store_define_instance(wt_store *store, const char *name,
                                                wt_instance *instance);
 
-/* Exports. Each gives NULL or false if there is none of that name and kind. */
+/* Shortcuts for wt_instance_export(). Each gives NULL or false if there is no export of that name
+ * and kind. */
 wt_function *wt_instance_function(wt_instance *instance, wt_name name);
 bool wt_instance_global(const wt_instance *instance, wt_name name, wt_value *value);
 bool wt_instance_memory(const wt_instance *instance, wt_name name, wt_bytes *memory);
@@ -87,7 +101,7 @@ wt_name wt_name_of(const char *text);
 const wt_signature *wt_function_signature(const wt_function *function);
 
 /* Checks `args` against the signature and calls. `results` has room for all that it returns. The
- * guest runs on the calling thread's stack, of which it may use up to 8 MiB. */
+ * guest runs on the calling thread's stack, within the store's limit. */
 WT_MUST_USE wt_error *wt_call(wt_function *function, const wt_value *args, size_t arg_count,
                               wt_value *results);
 

@@ -4,6 +4,7 @@
 #include <wasmtrail/module.h>
 
 #include "jit/api/engine.h"
+#include "jit/api/externs.h"
 #include "jit/compile/abi.h"
 #include "jit/runtime/instance.h"
 #include "jit/runtime/traps.h"
@@ -22,8 +23,17 @@ wt_error *wt_store_new(wt_engine *engine, wt_store **store)
     if (!created)
         return wt_error_no_memory();
     created->engine = wt_engine_retain(engine);
+    wt_store_set_limits(created, (wt_store_limits){0});
     *store = created;
     return NULL;
+}
+
+void wt_store_set_limits(wt_store *store, wt_store_limits limits)
+{
+    store->memory_bytes.limit = limits.memory_bytes ? limits.memory_bytes : SIZE_MAX;
+    store->table_elements.limit = limits.table_elements ? limits.table_elements : SIZE_MAX;
+    store->stack_bytes =
+        limits.stack_bytes ? WT_MIN(limits.stack_bytes, PTRDIFF_MAX) : WT_DEFAULT_STACK_BYTES;
 }
 
 static void release_type(const void *node, VISIT visit, void *engine)
@@ -41,8 +51,9 @@ void wt_store_free(wt_store *store)
         store->instances = instance->next;
         wt_instance_free(instance);
     }
-    twalk_r(store->host_functions, release_type, store->engine);
-    tdestroy(store->host_functions, free);
+    wt_host_externs_free(store->host_externs);
+    twalk_r(store->named_items, release_type, store->engine);
+    tdestroy(store->named_items, free);
     tdestroy(store->named_instances, free);
     wt_engine_release(store->engine);
     free(store);
@@ -82,6 +93,7 @@ static wt_error *define_function(wt_store *store, const char *module, const char
     wt_error *error = wt_type_intern_text(&store->engine->types, signature, &meaning.type);
     if (error)
         return error;
+    meaning.item.kind = WT_EXTERN_FUNCTION;
     if (meaning.is_fast && !wt_has_fast_exit(meaning.type)) {
         wt_type_release(&store->engine->types, meaning.type);
         return wt_error_new(WT_ERROR_ARGUMENT,
@@ -89,7 +101,7 @@ static wt_error *define_function(wt_store *store, const char *module, const char
                             "none of them a v128",
                             module, field, WT_MAX_FAST_PARAMS);
     }
-    return define(store, &store->host_functions, module, field, meaning);
+    return define(store, &store->named_items, module, field, meaning);
 }
 
 wt_error *wt_store_define_callback(wt_store *store, const char *module, const char *field,
@@ -104,6 +116,14 @@ wt_error *wt_store_define_native(wt_store *store, const char *module, const char
 {
     return define_function(store, module, field, signature,
                            (wt_definition){.host = native, .host_data = data, .is_fast = true});
+}
+
+wt_error *wt_store_define(wt_store *store, const char *module, const char *field, wt_extern item)
+{
+    if (wt_extern_store(item) != store)
+        return wt_error_new(WT_ERROR_ARGUMENT, "%s.%s: the item does not belong to this store",
+                            module, field);
+    return define(store, &store->named_items, module, field, (wt_definition){.item = item});
 }
 
 wt_error *wt_store_define_instance(wt_store *store, const char *name, wt_instance *instance)
@@ -121,7 +141,7 @@ void wt_store_stub_missing_imports(wt_store *store)
 const wt_definition *wt_store_find(const wt_store *store, const wt_import *import)
 {
     wt_definition key = {.module = import->module, .field = import->field};
-    wt_definition **node = tfind(&key, &store->host_functions, compare_definitions);
+    wt_definition **node = tfind(&key, &store->named_items, compare_definitions);
     key.field = (wt_name){0};
     if (!node)
         node = tfind(&key, &store->named_instances, compare_definitions);
@@ -136,6 +156,11 @@ static wt_bytes bytes_of(const wt_context *context)
 void *wt_caller_data(const wt_caller *caller)
 {
     return ((const wt_function *)caller)->host_data;
+}
+
+wt_instance *wt_caller_instance(const wt_caller *caller)
+{
+    return ((const wt_function *)caller)->context->instance;
 }
 
 wt_bytes wt_caller_memory(const wt_caller *caller)

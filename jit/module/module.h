@@ -4,18 +4,15 @@
 #define WT_JIT_MODULE_MODULE_H
 
 #include <stdatomic.h>
+#include <wasmtrail/externs.h>
 
 #include "frames/code_segment.h"
 #include "jit/module/reader.h"
 #include "jit/module/types.h"
 
-typedef enum wt_extern_kind {
-    WT_EXTERN_FUNCTION,
-    WT_EXTERN_TABLE,
-    WT_EXTERN_MEMORY,
-    WT_EXTERN_GLOBAL,
-    WT_EXTERN_KINDS,
-} wt_extern_kind;
+enum {
+    WT_EXTERN_KINDS = WT_EXTERN_GLOBAL + 1
+};
 
 extern const char *const wt_extern_kind_names[WT_EXTERN_KINDS];
 
@@ -38,11 +35,6 @@ typedef struct wt_function_decl {
     uint32_t import;    /* of an imported one */
     bool referenced;    /* outside the code, so that ref.func may name it */
 } wt_function_decl;
-
-typedef struct wt_limits {
-    uint32_t min, max;
-    bool has_max;
-} wt_limits;
 
 typedef struct wt_table_decl {
     wt_type type;

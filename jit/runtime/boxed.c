@@ -65,7 +65,8 @@ WT_INLINE wt_error *enter(const wt_function *function, call_image call, const wt
     uintptr_t entry = (uintptr_t)wt_range_code(module, WT_ENTRY_RANGE) + WT_NORMAL_ENTRY_AT;
     wt_invocation invocation;
     invocation.error = NULL;
-    if (!wt_activation_enter(&invocation.activation, entry, fiber, WT_DEFAULT_STACK_BYTES))
+    if (!wt_activation_enter(&invocation.activation, entry, fiber,
+                             function->context->instance->store->stack_bytes))
         return wt_error_new(WT_ERROR_ARGUMENT, "wasm must be called on its thread's own stack, or "
                                                "on the one that the call's options give");
     /* A callee that is small, or an import, makes no check of its own. */

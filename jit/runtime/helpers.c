@@ -12,7 +12,7 @@ static bool require(bool condition, wt_trap trap)
 
 static int32_t memory_grow(wt_context *context, uint32_t pages)
 {
-    return wt_memory_grow(context->instance->memory, pages);
+    return wt_memory_try_grow(context->instance->memory, pages);
 }
 
 static void memory_copy(wt_context *context, uint32_t to, uint32_t from, uint32_t count)
@@ -42,7 +42,7 @@ static void data_drop(wt_context *context, uint32_t segment)
 
 static int32_t table_grow(wt_context *context, void *value, uint32_t count, uint32_t table)
 {
-    return wt_table_grow(context->instance->tables[table], count, value);
+    return wt_table_try_grow(context->instance->tables[table], count, value);
 }
 
 static void table_copy(wt_context *context, uint32_t to, uint32_t from, uint32_t count,

@@ -3,7 +3,6 @@
 #include <stdlib.h>
 #include <wasmtrail/module.h>
 
-#include "jit/api/engine.h"
 #include "jit/compile/ranges.h"
 #include "jit/module/constant.h"
 #include "jit/runtime/traps.h"
@@ -29,6 +28,31 @@ wt_bits *wt_instance_global_at(const wt_instance *instance, uint32_t index)
     const wt_module *module = instance->module;
     void *word = wt_context_at(instance->context, wt_context_global_offset(module, index));
     return index < module->imported[WT_EXTERN_GLOBAL] ? *(wt_bits **)word : word;
+}
+
+static wt_global *global_handle(wt_instance *instance, uint32_t index)
+{
+    const wt_global_decl *decl = &instance->module->globals.items[index];
+    instance->globals[index] = (wt_global){instance->store, wt_instance_global_at(instance, index),
+                                           decl->type, decl->is_mutable};
+    return &instance->globals[index];
+}
+
+bool wt_instance_export(wt_instance *instance, wt_name name, wt_extern *item)
+{
+    const wt_export *export = wt_module_find_export(instance->module, name);
+    if (!export)
+        return false;
+    item->kind = export->kind;
+    if (export->kind == WT_EXTERN_FUNCTION)
+        item->function = wt_instance_function_at(instance, export->index);
+    else if (export->kind == WT_EXTERN_TABLE)
+        item->table = instance->tables[export->index];
+    else if (export->kind == WT_EXTERN_MEMORY)
+        item->memory = instance->memory;
+    else
+        item->global = global_handle(instance, export->index);
+    return true;
 }
 
 bool wt_instance_copy_data(wt_instance *instance, uint32_t segment, uint32_t to, uint32_t from,
@@ -69,6 +93,7 @@ void wt_instance_free(wt_instance *instance)
     wt_memory_destroy(&instance->own_memory);
     free(instance->context);
     free(instance->functions);
+    free(instance->globals);
     free(instance->tables);
     free(instance->own_tables);
     free(instance->elements);
@@ -90,12 +115,13 @@ static wt_error *allocate(wt_instance *instance)
     int32_t context_bytes = wt_context_import_offset(module, module->imported[WT_EXTERN_FUNCTION]);
     instance->context = calloc(1, (size_t)context_bytes);
     instance->functions = new_array(module->functions.count, sizeof(wt_function));
+    instance->globals = new_array(module->globals.count, sizeof(wt_global));
     instance->tables = new_array(module->tables.count, sizeof(wt_table *));
     instance->own_tables = new_array(module->tables.count, sizeof(wt_table));
     instance->elements = new_array(module->elements.count, sizeof(wt_segment));
     instance->data = new_array(module->data.count, sizeof(wt_segment));
-    if (!instance->context || !instance->functions || !instance->tables || !instance->own_tables ||
-        !instance->elements || !instance->data)
+    if (!instance->context || !instance->functions || !instance->globals || !instance->tables ||
+        !instance->own_tables || !instance->elements || !instance->data)
         return wt_error_no_memory();
     instance->context->instance = instance;
     return NULL;
@@ -107,13 +133,12 @@ static wt_error *create_storage(wt_instance *instance)
     wt_error *error = NULL;
     for (uint32_t i = module->imported[WT_EXTERN_TABLE]; !error && i < module->tables.count; i++) {
         instance->tables[i] = &instance->own_tables[i];
-        error = wt_table_init(instance->tables[i], module->tables.items[i]);
+        error = wt_table_init(instance->tables[i], instance->store, module->tables.items[i]);
     }
     if (error || module->memories.count == module->imported[WT_EXTERN_MEMORY])
         return error;
     instance->memory = &instance->own_memory;
-    return wt_memory_init(instance->memory, module->memories.items[0],
-                          !module->engine->explicit_bounds_checks);
+    return wt_memory_init(instance->memory, instance->store, module->memories.items[0]);
 }
 
 static wt_bits global_value(void *instance, uint32_t index)

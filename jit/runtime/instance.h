@@ -1,4 +1,4 @@
-/* Instances, and the store that owns them. */
+/* Instances. */
 #ifndef WT_JIT_RUNTIME_INSTANCE_H
 #define WT_JIT_RUNTIME_INSTANCE_H
 
@@ -12,11 +12,20 @@ typedef struct wt_segment {
     uint32_t count;
 } wt_segment;
 
-struct wt_instance {
+/* A handle. The value itself lies in the context of the instance that defines it, if one does. */
+struct wt_global {
     const wt_store *store;
+    wt_bits *value;
+    wt_type type;
+    bool is_mutable;
+};
+
+struct wt_instance {
+    wt_store *store;
     wt_module *module;
     wt_context *context;
     wt_function *functions; /* each is filled in when it is first referred to */
+    wt_global *globals;     /* likewise */
     wt_memory *memory;
     wt_table **tables;
     wt_segment *elements; /* these own their items */
@@ -27,26 +36,6 @@ struct wt_instance {
     bool was_started;
     wt_instance *next;
 };
-
-/* A host function, or an instance, that imports can name. */
-typedef struct wt_definition {
-    wt_name module, field;
-    wt_instance *instance; /* then `field` is unused */
-    const wt_func_type *type;
-    wt_native *host;
-    void *host_data;
-    bool is_fast;
-} wt_definition;
-
-struct wt_store {
-    wt_engine *engine;
-    void *host_functions, *named_instances; /* trees of wt_definition */
-    wt_instance *instances;
-    bool stubs_missing_imports;
-};
-
-/* The host function of that name, else the instance that the import's module names, else NULL. */
-const wt_definition *wt_store_find(const wt_store *store, const wt_import *import);
 
 /* Fills in the instance's imports, and changes nothing outside it. */
 WT_MUST_USE wt_error *wt_link_imports(const wt_store *store, wt_instance *instance);

@@ -100,45 +100,43 @@ static wt_error *link_memory(wt_instance *instance, const wt_import *import, wt_
 {
     instance->memory = memory;
     return check_limits(import, instance->module->memories.items[import->index], memory->limits,
-                        memory->size / WT_PAGE_BYTES);
+                        wt_memory_size(memory));
 }
 
 static wt_error *link_global(wt_instance *instance, const wt_import *import,
-                             const wt_instance *exporter, uint32_t index)
+                             const wt_global *actual)
 {
     const wt_global_decl *wanted = &instance->module->globals.items[import->index];
-    const wt_global_decl *actual = &exporter->module->globals.items[index];
     if (actual->type != wanted->type || actual->is_mutable != wanted->is_mutable)
         return mismatch(import, "the module wants %s %s",
                         wanted->is_mutable ? "a mutable" : "an immutable",
                         wt_type_name(wanted->type));
     int32_t offset = wt_context_global_offset(instance->module, import->index);
-    *(wt_bits **)wt_context_at(instance->context, offset) = wt_instance_global_at(exporter, index);
+    *(wt_bits **)wt_context_at(instance->context, offset) = actual->value;
     return NULL;
 }
 
 static wt_error *link_import(const wt_store *store, wt_instance *instance, const wt_import *import)
 {
     const wt_definition *definition = wt_store_find(store, import);
-    wt_instance *exporter = definition ? definition->instance : NULL;
-    const wt_export *export =
-        exporter ? wt_module_find_export(exporter->module, import->field) : NULL;
-    if (!definition || (exporter && !export))
+    if (!definition)
+        return link_missing(store, instance, import);
+    wt_extern item = definition->item;
+    if (definition->instance && !wt_instance_export(definition->instance, import->field, &item))
         return link_missing(store, instance, import);
 
-    wt_extern_kind kind = export ? export->kind : WT_EXTERN_FUNCTION;
-    if (kind != import->kind)
+    if (item.kind != import->kind)
         return mismatch(import, "the module wants a %s, but it is a %s",
-                        wt_extern_kind_names[import->kind], wt_extern_kind_names[kind]);
-    if (!export)
+                        wt_extern_kind_names[import->kind], wt_extern_kind_names[item.kind]);
+    if (definition->type)
         return link_host_function(instance, import, definition);
-    if (kind == WT_EXTERN_FUNCTION)
-        return link_function(instance, import, wt_instance_function_at(exporter, export->index));
-    if (kind == WT_EXTERN_TABLE)
-        return link_table(instance, import, exporter->tables[export->index]);
-    if (kind == WT_EXTERN_MEMORY)
-        return link_memory(instance, import, exporter->memory);
-    return link_global(instance, import, exporter, export->index);
+    if (item.kind == WT_EXTERN_FUNCTION)
+        return link_function(instance, import, item.function);
+    if (item.kind == WT_EXTERN_TABLE)
+        return link_table(instance, import, item.table);
+    if (item.kind == WT_EXTERN_MEMORY)
+        return link_memory(instance, import, item.memory);
+    return link_global(instance, import, item.global);
 }
 
 wt_error *wt_link_imports(const wt_store *store, wt_instance *instance)

@@ -2,19 +2,20 @@
 #ifndef WT_JIT_RUNTIME_TABLE_H
 #define WT_JIT_RUNTIME_TABLE_H
 
-#include "jit/runtime/context.h"
+#include "jit/runtime/store.h"
 
-typedef struct wt_table {
+struct wt_table {
+    wt_store *store;
     void **elements;
     uint32_t size, capacity;
     wt_table_decl decl;
     wt_view *views;
-} wt_table;
+};
 
-WT_MUST_USE wt_error *wt_table_init(wt_table *table, wt_table_decl decl);
+WT_MUST_USE wt_error *wt_table_init(wt_table *table, wt_store *store, wt_table_decl decl);
 void wt_table_destroy(wt_table *table);
 
 /* Returns the old size, or -1. */
-int32_t wt_table_grow(wt_table *table, uint32_t count, void *value);
+int32_t wt_table_try_grow(wt_table *table, uint32_t count, void *value);
 
 #endif

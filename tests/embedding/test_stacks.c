@@ -1,4 +1,4 @@
-/* Calls on fibers. */
+/* Calls on fibers, and a store's limit on the stack. */
 #include <sys/mman.h>
 #include <ucontext.h>
 
@@ -122,6 +122,44 @@ TEST(an_unknown_stack_is_refused)
     close_world(&w);
 }
 
+TEST(a_store_limits_the_stack)
+{
+    open_plugin();
+    for (size_t bytes = 16 << 10; bytes <= 1 << 20; bytes *= 8) {
+        wt_store_set_limits(w.store, (wt_store_limits){.stack_bytes = bytes});
+        recurse_without_bounds();
+        assert_exhausted(bytes, 0);
+    }
+    wt_store_set_limits(w.store, (wt_store_limits){.stack_bytes = SIZE_MAX});
+    recurse_on_fiber();
+    assert_exhausted(FIBER_BYTES - FIBER_HEADROOM, 0);
+    close_world(&w);
+}
+
+static size_t visits;
+
+static void visit_again(void)
+{
+    visits++;
+    wt_error *error = call_with(NULL, "visit");
+    if (error)
+        outcome = error;
+}
+
+TEST(nested_calls_share_the_limit)
+{
+    enum {
+        LIMIT = 64 << 10
+    };
+    open_plugin();
+    wt_store_set_limits(w.store, (wt_store_limits){.stack_bytes = LIMIT});
+    on_visit = visit_again;
+    visit_again();
+    assert_error(outcome, WT_ERROR_TRAP, "call stack exhausted");
+    assert_in_range(visits, 2, LIMIT / LARGEST_FRAME);
+    close_world(&w);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -129,6 +167,8 @@ int main(void)
         cmocka_unit_test(a_nested_call_inherits_the_fiber),
         cmocka_unit_test(a_host_function_may_call_on_another_stack),
         cmocka_unit_test(an_unknown_stack_is_refused),
+        cmocka_unit_test(a_store_limits_the_stack),
+        cmocka_unit_test(nested_calls_share_the_limit),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
