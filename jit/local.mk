@@ -72,6 +72,8 @@ libwasmtrail_a_SOURCES += \
 	jit/runtime/helpers.h \
 	jit/runtime/instance.c \
 	jit/runtime/instance.h \
+	jit/runtime/interrupt.c \
+	jit/runtime/interrupt.h \
 	jit/runtime/labels.c \
 	jit/runtime/labels.h \
 	jit/runtime/link.c \

@@ -15,7 +15,7 @@ typedef enum wt_error_kind {
     WT_ERROR_LIMIT,       /* the input is past one of our limits */
     WT_ERROR_LINK,        /* an import is missing or has the wrong type */
     WT_ERROR_TRAP,        /* the guest trapped */
-    WT_ERROR_INTERRUPTED, /* wt_interrupt() stopped the guest */
+    WT_ERROR_INTERRUPTED, /* the host stopped the guest */
     WT_ERROR_EXIT,        /* the guest asked to exit */
 } wt_error_kind;
 

@@ -15,6 +15,8 @@ typedef struct wt_engine_options {
     bool explicit_bounds_checks;
     /* Use no instruction beyond those of the oldest supported CPU. */
     bool baseline_cpu;
+    /* The real-time signal that wt_store_interrupt() sends. Default: SIGRTMIN + 6. */
+    int interrupt_signal;
 } wt_engine_options;
 
 /* `options` may be NULL. The caller releases *engine; its modules and stores keep it alive. */

@@ -65,7 +65,7 @@ wt_bytes wt_caller_memory(const wt_caller *caller);
 /* Takes the error, which unwinds the guest once the host function has returned. */
 void wt_caller_fail(wt_caller *caller, wt_error *error);
 
-/* True once wt_interrupt() has asked the guest to stop. A host function that blocks should then
+/* True once an interrupt has asked the guest to stop. A host function that blocks should then
  * return, with any result: the guest will not see it. */
 bool wt_caller_interrupted(const wt_caller *caller);
 
@@ -124,8 +124,22 @@ typedef struct wt_call_options {
 WT_MUST_USE wt_error *wt_call_with(wt_function *function, const wt_call_options *options,
                                    const wt_value *args, size_t arg_count, wt_value *results);
 
-/* Stops the guest that a signal has interrupted: its innermost wt_call() will return
- * WT_ERROR_INTERRUPTED. Pass the third argument of an SA_SIGINFO handler. Async-signal-safe.
+/* Interrupts */
+
+/* Asks the store's call in progress to stop, with all that is nested in it, and does not wait.
+ * That call returns WT_ERROR_INTERRUPTED, unless it ends first; no later call is affected. The
+ * guest stops anywhere, even within a memory.copy, so its own data may be left inconsistent.
+ * Any thread may call this, so long as the store is not freed meanwhile.
+ *
+ * It sends the engine's interrupt_signal to the guest's thread, which must not block that.
+ * The first use installs a handler, which passes other senders' signals to the one before it. The
+ * signal repeats until the call returns, so that blocking system calls in host functions fail with
+ * EINTR. If the call was just ending, one system call after it may do so too. */
+WT_MUST_USE wt_error *wt_store_interrupt(wt_store *store);
+
+/* For a host that sends its own signals. Stops the guest that one has interrupted: its innermost
+ * wt_call() will return WT_ERROR_INTERRUPTED. Pass the third argument of an SA_SIGINFO handler.
+ * Async-signal-safe.
  *
  * Returns true if the guest unwinds as soon as the handler returns. Otherwise the thread is in a
  * host function, between two frames or outside wasm: the request takes effect when a host

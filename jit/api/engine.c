@@ -1,12 +1,16 @@
 #include "jit/api/engine.h"
 
 #include <sched.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <sys/resource.h>
 #include <wasmtrail/module.h>
 
 #include "frames/arch/cpu.h"
 #include "jit/runtime/traps.h"
+
+/* Hosts that want a real-time signal mostly take the first few. */
+#define DEFAULT_INTERRUPT_SIGNAL (SIGRTMIN + 6)
 
 static unsigned usable_cpus(void)
 {
@@ -23,6 +27,9 @@ static bool address_space_is_limited(void)
 wt_error *wt_engine_new(const wt_engine_options *options, wt_engine **engine)
 {
     wt_engine_options wanted = options ? *options : (wt_engine_options){0};
+    int signal = wanted.interrupt_signal ? wanted.interrupt_signal : DEFAULT_INTERRUPT_SIGNAL;
+    if (signal < SIGRTMIN || signal > SIGRTMAX)
+        return wt_error_new(WT_ERROR_ARGUMENT, "%d is not a real-time signal", signal);
     uint32_t cpu_features = 0;
     if (!wt_cpu_detect(&cpu_features))
         return wt_error_new(WT_ERROR_SYSTEM, "this CPU is older than " WT_BASELINE_CPU);
@@ -33,6 +40,7 @@ wt_error *wt_engine_new(const wt_engine_options *options, wt_engine **engine)
         .references = 1,
         .compile_threads = wanted.compile_threads ? wanted.compile_threads : usable_cpus(),
         .cpu_features = wanted.baseline_cpu ? 0 : cpu_features,
+        .interrupt_signal = signal,
         .explicit_bounds_checks = wanted.explicit_bounds_checks || address_space_is_limited(),
         .types = {.lock = PTHREAD_MUTEX_INITIALIZER},
     };

@@ -10,6 +10,7 @@ struct wt_engine {
     atomic_uint references;
     unsigned compile_threads;
     uint32_t cpu_features;
+    int interrupt_signal;
     bool explicit_bounds_checks;
     wt_type_registry types;
     const wt_func_type *helper_types[WT_HELPER_COUNT];

@@ -4,7 +4,7 @@
 #include "jit/compile/abi.h"
 #include "jit/compile/ranges.h"
 #include "jit/runtime/instance.h"
-#include "jit/runtime/traps.h"
+#include "jit/runtime/interrupt.h"
 
 typedef struct call_image {
     wt_register_image *registers;
@@ -63,23 +63,27 @@ WT_INLINE wt_error *enter(const wt_function *function, call_image call, const wt
     uint8_t *results = call.stack + type->arg_bytes;
     const wt_module *module = function->context->instance->module;
     uintptr_t entry = (uintptr_t)wt_range_code(module, WT_ENTRY_RANGE) + WT_NORMAL_ENTRY_AT;
+    wt_store *store = function->context->instance->store;
     wt_invocation invocation;
     invocation.error = NULL;
-    if (!wt_activation_enter(&invocation.activation, entry, fiber,
-                             function->context->instance->store->stack_bytes))
+    invocation.store = store;
+    invocation.repeater = WT_NO_TIMER;
+    invocation.is_stop_target = false;
+    if (!wt_activation_enter(&invocation.activation, entry, fiber, store->stack_bytes))
         return wt_error_new(WT_ERROR_ARGUMENT, "wasm must be called on its thread's own stack, or "
                                                "on the one that the call's options give");
+    bool is_outermost = wt_publish_call(store);
     /* A callee that is small, or an import, makes no check of its own. */
     if ((uintptr_t)__builtin_frame_address(0) < invocation.activation.stack_limit)
         invocation.error = wt_trap_error(WT_TRAP_STACK_OVERFLOW);
     else
         ((wt_entry *)entry)(function, call.registers, call.stack, results,
                             results + type->result_bytes, type->id);
+    if (is_outermost)
+        wt_withdraw_call(store);
     wt_activation_leave(&invocation.activation);
-    /* An interrupt that came too late for this call still stops the one around it. */
-    if (wt_unlikely(invocation.activation.unwinding) && !invocation.error &&
-        wt_this_thread.activation)
-        wt_this_thread.activation->unwinding = true;
+    if (wt_unlikely(invocation.activation.unwinding))
+        wt_settle_interrupt(&invocation);
     return invocation.error;
 }
 

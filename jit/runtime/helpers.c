@@ -3,6 +3,50 @@
 #include "jit/runtime/instance.h"
 #include "jit/runtime/traps.h"
 
+enum {
+    CHUNK_ITEMS = 1 << 20
+};
+
+/* A part of a bulk operation, which is `left` bytes or elements from its end. */
+typedef struct chunk {
+    uint32_t offset, count, left;
+    bool goes_down; /* as a copy to a higher, overlapping place must */
+} chunk;
+
+/* Ends early after an interrupt: the exit is going to unwind. */
+WT_INLINE bool next_chunk(chunk *part)
+{
+    if (!part->left || (part->count && wt_this_thread.activation->unwinding))
+        return false;
+    uint32_t count = WT_MIN(part->left, (uint32_t)CHUNK_ITEMS);
+    part->left -= count;
+    part->offset = part->goes_down ? part->left : part->offset + part->count;
+    part->count = count;
+    return true;
+}
+
+WT_COLD static void move_in_chunks(char *to, const char *from, uint32_t count, size_t item_size)
+{
+    for (chunk part = {.left = count, .goes_down = to > from}; next_chunk(&part);)
+        memmove(to + part.offset * item_size, from + part.offset * item_size,
+                part.count * item_size);
+}
+
+/* Most moves are small, and must not pay for the loop. */
+WT_INLINE void move_items(void *to, const void *from, uint32_t count, size_t item_size)
+{
+    if (wt_likely(count <= CHUNK_ITEMS))
+        memmove(to, from, count * item_size);
+    else
+        move_in_chunks(to, from, count, item_size);
+}
+
+WT_COLD static void fill_in_chunks(uint8_t *to, int32_t byte, uint32_t count)
+{
+    for (chunk part = {.left = count}; next_chunk(&part);)
+        memset(to + part.offset, byte, part.count);
+}
+
 static bool require(bool condition, wt_trap trap)
 {
     if (wt_unlikely(!condition))
@@ -19,20 +63,28 @@ static void memory_copy(wt_context *context, uint32_t to, uint32_t from, uint32_
 {
     uint8_t *base = context->memory.base;
     if (require(wt_in_bounds(WT_MAX(to, from), count, context->memory.size), WT_TRAP_MEMORY_BOUNDS))
-        memmove(base + to, base + from, count);
+        move_items(base + to, base + from, count, 1);
 }
 
 static void memory_fill(wt_context *context, uint32_t to, int32_t byte, uint32_t count)
 {
-    if (require(wt_in_bounds(to, count, context->memory.size), WT_TRAP_MEMORY_BOUNDS))
-        memset((uint8_t *)context->memory.base + to, byte, count);
+    uint8_t *base = context->memory.base;
+    if (!require(wt_in_bounds(to, count, context->memory.size), WT_TRAP_MEMORY_BOUNDS))
+        return;
+    if (wt_likely(count <= CHUNK_ITEMS))
+        memset(base + to, byte, count);
+    else
+        fill_in_chunks(base + to, byte, count);
 }
 
 static void memory_init(wt_context *context, uint32_t to, uint32_t from, uint32_t count,
                         uint32_t segment)
 {
-    require(wt_instance_copy_data(context->instance, segment, to, from, count),
-            WT_TRAP_MEMORY_BOUNDS);
+    const wt_segment *data = &context->instance->data[segment];
+    if (require(wt_in_bounds(to, count, context->memory.size) &&
+                    wt_in_bounds(from, count, data->count),
+                WT_TRAP_MEMORY_BOUNDS))
+        move_items((uint8_t *)context->memory.base + to, (uint8_t *)data->items + from, count, 1);
 }
 
 static void data_drop(wt_context *context, uint32_t segment)
@@ -52,7 +104,7 @@ static void table_copy(wt_context *context, uint32_t to, uint32_t from, uint32_t
     const wt_table *source = context->instance->tables[from_table];
     if (require(wt_in_bounds(to, count, target->size) && wt_in_bounds(from, count, source->size),
                 WT_TRAP_TABLE_BOUNDS))
-        memmove(target->elements + to, source->elements + from, count * sizeof(void *));
+        move_items(target->elements + to, source->elements + from, count, sizeof(void *));
 }
 
 static void table_fill(wt_context *context, uint32_t to, void *value, uint32_t count,
@@ -60,15 +112,20 @@ static void table_fill(wt_context *context, uint32_t to, void *value, uint32_t c
 {
     const wt_table *target = context->instance->tables[table];
     if (require(wt_in_bounds(to, count, target->size), WT_TRAP_TABLE_BOUNDS))
-        for (uint32_t i = 0; i < count; i++)
-            target->elements[to + i] = value;
+        for (chunk part = {.left = count}; next_chunk(&part);)
+            for (uint32_t i = 0; i < part.count; i++)
+                target->elements[to + part.offset + i] = value;
 }
 
 static void table_init(wt_context *context, uint32_t to, uint32_t from, uint32_t count,
                        uint32_t segment, uint32_t table)
 {
-    require(wt_instance_copy_elements(context->instance, segment, table, to, from, count),
-            WT_TRAP_TABLE_BOUNDS);
+    const wt_table *target = context->instance->tables[table];
+    const wt_segment *elements = &context->instance->elements[segment];
+    bool fits = wt_in_bounds(to, count, target->size) && wt_in_bounds(from, count, elements->count);
+    /* A dropped segment's items are NULL. */
+    if (require(fits, WT_TRAP_TABLE_BOUNDS) && count)
+        move_items(target->elements + to, (void **)elements->items + from, count, sizeof(void *));
 }
 
 static void elem_drop(wt_context *context, uint32_t segment)

@@ -55,28 +55,6 @@ bool wt_instance_export(wt_instance *instance, wt_name name, wt_extern *item)
     return true;
 }
 
-bool wt_instance_copy_data(wt_instance *instance, uint32_t segment, uint32_t to, uint32_t from,
-                           uint32_t count)
-{
-    const wt_segment *data = &instance->data[segment];
-    if (!wt_in_bounds(from, count, data->count) || !wt_in_bounds(to, count, instance->memory->size))
-        return false;
-    memcpy(instance->memory->base + to, (const uint8_t *)data->items + from, count);
-    return true;
-}
-
-bool wt_instance_copy_elements(wt_instance *instance, uint32_t segment, uint32_t table, uint32_t to,
-                               uint32_t from, uint32_t count)
-{
-    const wt_segment *elements = &instance->elements[segment];
-    wt_table *target = instance->tables[table];
-    if (!wt_in_bounds(from, count, elements->count) || !wt_in_bounds(to, count, target->size))
-        return false;
-    if (count)
-        memcpy(target->elements + to, (void **)elements->items + from, count * sizeof(void *));
-    return true;
-}
-
 void wt_instance_drop_elements(wt_instance *instance, uint32_t segment)
 {
     free(instance->elements[segment].items);
@@ -223,8 +201,10 @@ static wt_error *apply_active_segments(wt_instance *instance)
         if (decl->mode != WT_SEGMENT_ACTIVE)
             continue;
         uint32_t to = (uint32_t)evaluate(instance, decl->position, WT_I32);
-        if (!wt_instance_copy_elements(instance, i, decl->target, to, 0, decl->count))
+        const wt_table *table = instance->tables[decl->target];
+        if (!wt_in_bounds(to, decl->count, table->size))
             return segment_error(WT_TRAP_TABLE_BOUNDS, "element", i);
+        memcpy(table->elements + to, instance->elements[i].items, decl->count * sizeof(void *));
         wt_instance_drop_elements(instance, i);
     }
     for (uint32_t i = 0; i < module->data.count; i++) {
@@ -232,8 +212,9 @@ static wt_error *apply_active_segments(wt_instance *instance)
         if (decl->mode != WT_SEGMENT_ACTIVE)
             continue;
         uint32_t to = (uint32_t)evaluate(instance, decl->position, WT_I32);
-        if (!wt_instance_copy_data(instance, i, to, 0, decl->count))
+        if (!wt_in_bounds(to, decl->count, instance->memory->size))
             return segment_error(WT_TRAP_MEMORY_BOUNDS, "data", i);
+        memcpy(instance->memory->base + to, instance->data[i].items, decl->count);
         instance->data[i].count = 0;
     }
     return NULL;

@@ -45,11 +45,6 @@ void wt_instance_free(wt_instance *instance);
 wt_function *wt_instance_function_at(wt_instance *instance, uint32_t index);
 wt_bits *wt_instance_global_at(const wt_instance *instance, uint32_t index);
 
-/* memory.init, table.init and elem.drop. The first two return false if out of bounds. */
-bool wt_instance_copy_data(wt_instance *instance, uint32_t segment, uint32_t to, uint32_t from,
-                           uint32_t count);
-bool wt_instance_copy_elements(wt_instance *instance, uint32_t segment, uint32_t table, uint32_t to,
-                               uint32_t from, uint32_t count);
 void wt_instance_drop_elements(wt_instance *instance, uint32_t segment);
 
 WT_INLINE bool wt_in_bounds(uint32_t start, uint32_t count, uint64_t size)

@@ -2,6 +2,8 @@
 #ifndef WT_JIT_RUNTIME_STORE_H
 #define WT_JIT_RUNTIME_STORE_H
 
+#include <sys/types.h>
+
 #include "jit/runtime/context.h"
 
 /* What imports can name: an instance, a host function, or else `item`. */
@@ -35,6 +37,7 @@ struct wt_store {
     wt_host_extern *host_externs;
     wt_quota memory_bytes, table_elements;
     size_t stack_bytes;
+    _Atomic pid_t call; /* see interrupt.h */
     bool stubs_missing_imports;
 };
 

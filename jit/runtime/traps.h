@@ -31,10 +31,18 @@ typedef enum wt_trap {
 
 extern const char *const wt_trap_texts[WT_TRAP_COUNT];
 
+enum {
+    WT_NO_TIMER = -1
+};
+
 /* Every activation of wasm code is one of these. */
 typedef struct wt_invocation {
     wt_activation activation;
     wt_error *error;
+    wt_store *store;
+    /* The handler of wt_store_interrupt()'s signal sets these. */
+    volatile int repeater; /* the kernel's id of a timer, or WT_NO_TIMER */
+    volatile bool is_stop_target;
 } wt_invocation;
 
 wt_error *wt_trap_error(wt_trap trap);
