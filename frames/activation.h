@@ -37,6 +37,7 @@ typedef struct wt_activation {
     const wt_stack *stack;
     struct wt_activation *outer;
     void *outer_owner;
+    struct wt_entered_calls *entered; /* see probes.h */
 } wt_activation;
 
 typedef struct wt_thread {
@@ -90,14 +91,20 @@ WT_INLINE bool wt_activation_enter(wt_activation *activation, uintptr_t entry_pc
     activation->stack = stack;
     activation->outer = outer;
     activation->outer_owner = thread->owner;
+    activation->entered = NULL;
     thread->stack_limit = limit;
     atomic_signal_fence(memory_order_release);
     thread->activation = activation;
     return true;
 }
 
+/* Leaves the hooks that are still entered: see probes.h. */
+WT_COLD void wt_probes_end_activation(wt_activation *activation);
+
 WT_INLINE void wt_activation_leave(wt_activation *activation)
 {
+    if (wt_unlikely(activation->entered))
+        wt_probes_end_activation(activation);
     wt_this_thread.activation = activation->outer;
     wt_this_thread.owner = activation->outer_owner;
     if (activation->outer)

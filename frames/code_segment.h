@@ -5,6 +5,18 @@
 
 #include "frames/code_range.h"
 
+typedef enum wt_probe {
+    WT_ENTER_PROBE,
+    WT_LEAVE_PROBE,
+    WT_PROBE_COUNT
+} wt_probe;
+
+/* Room that a segment with probes keeps for ranges that are added after it is sealed. */
+enum {
+    WT_SPARE_CODE_BYTES = 64 << 10,
+    WT_SPARE_RANGES = 256
+};
+
 /* Zeroed memory is an empty segment. A sealed one must not move. */
 typedef struct wt_code_segment {
     uint8_t *base;
@@ -12,9 +24,14 @@ typedef struct wt_code_segment {
     size_t mapped;
     WT_VECTOR(wt_code_range) ranges;
     WT_VECTOR(wt_code_range) islands; /* of thunks: each lies after one of the other ranges */
-    WT_VECTOR(wt_code_link) open_links, thunks;
+    WT_VECTOR(wt_code_link) open_links, thunks, probe_thunks;
     wt_source_table sources;
     uint32_t *range_index; /* for each stretch of code, the range at its start */
+    struct wt_segment_hooks *hooks;
+
+    /* Its owner sets the rest, before the first batch. */
+    uint32_t probes;       /* the first probe's range, or 0: see probes.h */
+    uint32_t direct_reach; /* if not 0, calls that go further take thunks */
     /* Tells the segments of one compiler from those of others in the process. */
     const void *owner_tag;
     void *owner;
@@ -31,7 +48,11 @@ void wt_code_segment_append(wt_bailout *bailout, wt_code_segment *segment,
  * errno value. */
 int wt_code_segment_seal(wt_bailout *bailout, wt_code_segment *segment);
 
-/* No stack may hold a frame of the segment. */
+/* Adds the batch's one range, which has no links, to a sealed segment that has probes. It needs
+ * wt_hooks_lock(). Returns 0, ENOSPC if the spare room is used up, or another errno value. */
+int wt_code_segment_extend(wt_code_segment *segment, const wt_code_batch *batch);
+
+/* No stack may hold a frame of the segment, and no hook be attached to it. */
 void wt_code_segment_destroy(wt_code_segment *segment);
 
 uint32_t wt_code_range_end(const wt_code_segment *segment, const wt_code_range *range);

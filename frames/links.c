@@ -7,17 +7,30 @@
 /* A link can always reach across its own batch and the island after it. */
 #define MAX_ISLAND_BYTES (WT_LINK_REACH - WT_MAX_BATCH_BYTES - WT_BATCH_ALIGNMENT)
 
+/* As a link's entry: it stands for its batch's patch sites, which need a thunk but are not written.
+ */
+enum {
+    FOR_PATCH_SITES = 0
+};
+
+static bool reaches(uint32_t from, uint32_t to, int64_t reach)
+{
+    return llabs((int64_t)to - from) < reach;
+}
+
 static uint32_t target_of(const wt_code_segment *segment, wt_code_link link)
 {
-    return segment->ranges.items[link.range].begin + link.entry;
+    return segment->ranges.items[link.range].begin +
+           (link.entry == FOR_PATCH_SITES ? WT_NORMAL_ENTRY_AT : link.entry);
 }
 
 WT_INLINE bool resolve(wt_code_segment *segment, wt_code_link link)
 {
-    if (link.range >= segment->ranges.count)
+    if (link.range >= segment->ranges.count || link.entry == FOR_PATCH_SITES)
         return false;
     uint32_t target = target_of(segment, link);
-    if (llabs((int64_t)target - link.at) >= WT_LINK_REACH)
+    bool is_limited = segment->direct_reach && link.entry == WT_NORMAL_ENTRY_AT;
+    if (!reaches(link.at, target, is_limited ? segment->direct_reach : WT_LINK_REACH))
         return false;
     wt_link_write(segment->base + link.at, segment->base + target);
     return true;
@@ -26,7 +39,13 @@ WT_INLINE bool resolve(wt_code_segment *segment, wt_code_link link)
 void wt_links_add(wt_bailout *bailout, wt_code_segment *segment, const wt_code_batch *batch,
                   uint32_t start)
 {
-    wt_vector_reserve(bailout, segment->open_links, batch->links.count);
+    wt_vector_reserve(bailout, segment->open_links, batch->links.count + WT_PROBE_COUNT);
+    for (uint32_t i = 0;
+         segment->probes && !reaches(0, segment->size + WT_SPARE_CODE_BYTES, WT_LINK_REACH) &&
+         i < WT_PROBE_COUNT;
+         i++)
+        segment->open_links.items[segment->open_links.count++] =
+            (wt_code_link){start, segment->probes + i, FOR_PATCH_SITES};
     for (uint32_t i = 0; i < batch->links.count; i++) {
         wt_code_link link = batch->links.items[i];
         link.at += start;
@@ -55,8 +74,12 @@ static void add_island(wt_bailout *bailout, wt_code_segment *segment, wt_code_li
                 longjmp(bailout->jump, WT_BAIL_TOO_MUCH_CODE);
             wt_code_segment_reserve(bailout, segment, segment->size += WT_THUNK_BYTES);
             *wt_vector_add(bailout, segment->thunks) = thunk;
+            if (thunk.entry == FOR_PATCH_SITES)
+                *wt_vector_add(bailout, segment->probe_thunks) = thunk;
         }
-        wt_link_write(segment->base + links[i].at, segment->base + segment->size - WT_THUNK_BYTES);
+        if (links[i].entry != FOR_PATCH_SITES)
+            wt_link_write(segment->base + links[i].at,
+                          segment->base + segment->size - WT_THUNK_BYTES);
     }
     *wt_vector_add(bailout, segment->islands) = (wt_code_range){.begin = begin,
                                                                 .return_at = segment->size,
@@ -83,6 +106,16 @@ void wt_links_make_way(wt_bailout *bailout, wt_code_segment *segment, size_t siz
     if (segment->open_links.count &&
         segment->size + size - segment->open_links.items[0].at > WT_MAX_BATCH_BYTES)
         close_links(bailout, segment);
+}
+
+uint32_t wt_links_way_to(const wt_code_segment *segment, uint32_t site, uint32_t probe)
+{
+    uint32_t way = segment->ranges.items[probe].begin + WT_NORMAL_ENTRY_AT;
+    for (uint32_t i = 0; !reaches(site, way, WT_LINK_REACH) && i < segment->probe_thunks.count; i++)
+        if (segment->probe_thunks.items[i].range == probe)
+            way = segment->probe_thunks.items[i].at;
+    assert(reaches(site, way, WT_LINK_REACH));
+    return way;
 }
 
 void wt_links_finish(wt_bailout *bailout, wt_code_segment *segment)

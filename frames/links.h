@@ -12,6 +12,9 @@ void wt_links_make_way(wt_bailout *bailout, wt_code_segment *segment, size_t siz
 void wt_links_add(wt_bailout *bailout, wt_code_segment *segment, const wt_code_batch *batch,
                   uint32_t start);
 
+/* The offset at which a patch site calls a probe: its entry, or a thunk. */
+uint32_t wt_links_way_to(const wt_code_segment *segment, uint32_t site, uint32_t probe);
+
 /* Every range is there now. */
 void wt_links_finish(wt_bailout *bailout, wt_code_segment *segment);
 

@@ -7,10 +7,13 @@ libwasmtrail_frames_a_SOURCES += \
 	frames/code_range.c frames/code_range.h \
 	frames/code_segment.c frames/code_segment.h \
 	frames/context.h \
+	frames/hooks.c frames/hooks.h \
 	frames/iterator.c \
 	frames/links.c frames/links.h \
 	frames/mapping.c frames/mapping.h \
 	frames/operand.h \
+	frames/patch.c frames/patch.h \
+	frames/probes.c frames/probes.h \
 	frames/prologue.h \
 	frames/signals.c frames/signals.h \
 	frames/source_table.c frames/source_table.h \

@@ -40,6 +40,12 @@ void wt_emit_exit_prologue(wt_asm *a, wt_entry_check check, wt_exit_reason reaso
 /* Clears the exit frame. Returns, or calls `unwind_range` if the activation is unwinding. */
 void wt_emit_exit_epilogue(wt_asm *a, uint32_t unwind_range, const wt_frame_shape *shape);
 
+/* Within an exit: calls the host with the frame pointer. */
+void wt_emit_call_with_fp(wt_asm *a, void (*function)(uintptr_t fp));
+
+/* From the frame pointer, for one of the shape's saved registers. */
+int32_t wt_saved_register_offset(const wt_frame_shape *shape, wt_reg reg);
+
 /* Stores a register in wt_this_thread.owner, and changes no other that portable code can name. */
 void wt_emit_set_owner(wt_asm *a, wt_reg owner);
 

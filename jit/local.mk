@@ -1,6 +1,7 @@
 libwasmtrail_a_SOURCES += \
 	include/wasmtrail/error.h \
 	include/wasmtrail/externs.h \
+	include/wasmtrail/hooks.h \
 	include/wasmtrail/labels.h \
 	include/wasmtrail/module.h \
 	include/wasmtrail/place.h \
@@ -50,6 +51,10 @@ libwasmtrail_a_SOURCES += \
 	jit/compile/vector_operations.h \
 	jit/compile/vectors.c \
 	jit/compile/vectors.h \
+	jit/hooks/events.c \
+	jit/hooks/hooks.c \
+	jit/hooks/hooks.h \
+	jit/hooks/targets.c \
 	jit/module/constant.c \
 	jit/module/constant.h \
 	jit/module/decode.c \

@@ -26,6 +26,7 @@ include tests/embedding/local.mk
 include tests/engine/local.mk
 include tests/frames/local.mk
 include tests/pages/local.mk
+include tests/hooks/local.mk
 include tests/sampler/local.mk
 include tests/spec/local.mk
 include tests/wasi/local.mk

@@ -91,25 +91,52 @@ WT_INLINE void wt_jump_write(const wt_asm_jump *jump, const uint8_t *draft, uint
 
 #define WT_LINK_REACH (INT64_C(128) << 20)
 
-/* Completes a b or a bl. */
+/* Points a b or a bl. */
 WT_INLINE void wt_link_write(uint8_t *at, const uint8_t *target)
 {
-    a64_write(at, wt_load32(at) | a64_distance(A64_FIX_JUMP, target - at));
+    a64_write(at, (wt_load32(at) & A64_BL) | a64_distance(A64_FIX_JUMP, target - at));
+}
+
+WT_INLINE const uint8_t *wt_link_target(const uint8_t *at)
+{
+    return at + ((int32_t)(wt_load32(at) << 6) >> 4);
+}
+
+/* How many instructions free the frame record and the stack arguments. */
+WT_INLINE uint32_t a64_popping_steps(uint32_t popped_bytes)
+{
+    return 1 + (popped_bytes > 0) + (WT_RECORD_BYTES + popped_bytes >= 4096);
+}
+
+WT_INLINE uint32_t wt_leave_site(const wt_code_range *range)
+{
+    return range->return_at - WT_PATCH_SITE_BYTES -
+           a64_popping_steps(range->popped_bytes) * A64_INSTRUCTION_BYTES;
+}
+
+WT_INLINE void wt_site_write_nop(uint8_t *at)
+{
+    a64_write(at, A64_NOP);
+}
+
+WT_INLINE void wt_site_write_call(uint8_t *at, const uint8_t *target)
+{
+    a64_write(at, A64_BL | a64_distance(A64_FIX_JUMP, target - at));
 }
 
 enum {
-    WT_THUNK_BYTES = 12
+    WT_THUNK_BYTES = 20
 };
 
-/* adrp counts in 4 KiB, whatever the size of a page. */
+/* The distance follows as data, so that a patch changes nothing that a thread could be amid. */
 WT_INLINE void wt_thunk_write(uint8_t *at, const uint8_t *target)
 {
-    ptrdiff_t pages = (ptrdiff_t)(((uintptr_t)target >> 12) - ((uintptr_t)at >> 12));
-    at = a64_write(at, A64_ADRP | X16 | ((uint32_t)pages & 3) << 29 |
-                           a64_distance(A64_FIX_ADDRESS, pages));
-    at = a64_write(at, a64_with(A64_ADD_IMMEDIATE | A64_WIDE, X16, X16, 0) |
-                           (uint32_t)((uintptr_t)target & 0xfff) << 10);
-    a64_write(at, a64_with(A64_BR, 0, X16, 0));
+    uint32_t distance = (uint32_t)(target - at);
+    at = a64_write(at, A64_ADR | X16);
+    at = a64_write(at, A64_LDRSW_LITERAL | X17 | a64_distance(A64_FIX_LITERAL, 12));
+    at = a64_write(at, a64_with(A64_ADD | A64_WIDE, X16, X16, X17));
+    at = a64_write(at, a64_with(A64_BR, 0, X16, 0));
+    a64_write(at, distance);
 }
 
 #endif

@@ -32,6 +32,8 @@ typedef uint64_t wt_regset;
  * registers it keeps only the low halves. */
 #define WT_HOST_SAVED_REGS (WT_REG_SPAN(X19, X28) | WT_REG_SPAN(V8, V15))
 
+#define WT_PROBE_SAVED_REGS (WT_REG_SPAN(X0, X15) | WT_FLOAT_REGS)
+
 /* Besides its arguments, an indirect call passes the signature and its owner's record of the
  * callee. */
 #define WT_SIGNATURE_REG X8

@@ -55,6 +55,12 @@ static void pad_to(wt_asm *a, uint32_t offset)
     a->pos = a->start + offset;
 }
 
+static void patch_site(wt_asm *a)
+{
+    wt_site_write_nop(a->pos);
+    a->pos += WT_PATCH_SITE_BYTES;
+}
+
 static void begin_frame(wt_asm *a, wt_entry_check check, uint32_t overflow_range)
 {
     if (check.signature) {
@@ -72,17 +78,18 @@ static void begin_frame(wt_asm *a, wt_entry_check check, uint32_t overflow_range
     assert(wt_asm_offset(a) == WT_FP_PUSHED_AT);
     a64_offset(a, FP, SP, 0);
     assert(wt_asm_offset(a) == WT_FRAME_BUILT_AT);
-    a64_emit(a, A64_NOP);
+    patch_site(a);
 }
 
 /* sp is at the frame record. */
 static void end_frame(wt_asm *a, uint32_t popped_bytes)
 {
     uint32_t bytes = WT_RECORD_BYTES + popped_bytes;
-    bool is_far = !a64_is_scalable((int32_t)bytes, 0);
+    bool is_far = a64_popping_steps(popped_bytes) > 2;
+    patch_site(a);
+    uint32_t after_site = wt_asm_offset(a);
     if (is_far)
         a64_load_constant(a, false, X16, bytes);
-    a64_emit(a, A64_NOP);
     if (!popped_bytes) {
         pop_record(a);
     } else {
@@ -92,6 +99,9 @@ static void end_frame(wt_asm *a, uint32_t popped_bytes)
         else
             a64_offset(a, SP, SP, bytes);
     }
+    assert(wt_asm_offset(a) - after_site ==
+           a64_popping_steps(popped_bytes) * A64_INSTRUCTION_BYTES);
+    (void)after_site;
     wt_asm_mark_return(a, popped_bytes);
     a64_emit(a, A64_RET);
 }
@@ -105,6 +115,14 @@ static int32_t bytes_for(wt_regset regs)
 static int32_t frame_bytes(const wt_frame_shape *shape)
 {
     return (int32_t)wt_align_up(shape->slot_bytes, STACK_ALIGNMENT) + bytes_for(shape->saved);
+}
+
+int32_t wt_saved_register_offset(const wt_frame_shape *shape, wt_reg reg)
+{
+    wt_regset below = shape->saved & (WT_REG_BIT(reg) - 1);
+    int32_t from_sp =
+        reg < V0 ? __builtin_popcountll(below) * (int32_t)sizeof(uint64_t) : bytes_for(below);
+    return from_sp - frame_bytes(shape);
 }
 
 /* The first one or two registers of a set, which are moved together. */
@@ -203,6 +221,13 @@ void wt_emit_exit_prologue(wt_asm *a, wt_entry_check check, wt_exit_reason reaso
     a64_store(a, false, ACTIVATION_FIELD(exit_reason), X17);
     /* Last, since it makes the rest visible. */
     a64_store(a, true, ACTIVATION_FIELD(exit_fp), FP);
+}
+
+void wt_emit_call_with_fp(wt_asm *a, void (*function)(uintptr_t fp))
+{
+    a64_move(a, true, X0, FP);
+    a64_load_constant(a, true, X16, (uintptr_t)function);
+    a64_op(a, A64_BLR, 0, X16, 0);
 }
 
 /* Leaves the activation in x16. */

@@ -66,6 +66,29 @@ WT_INLINE void wt_link_write(uint8_t *at, const uint8_t *target)
     wt_store32(at, (uint32_t)(target - (at + sizeof(uint32_t))));
 }
 
+WT_INLINE const uint8_t *wt_link_target(const uint8_t *at)
+{
+    return at + sizeof(uint32_t) + (int32_t)wt_load32(at);
+}
+
+WT_INLINE uint32_t wt_leave_site(const wt_code_range *range)
+{
+    return range->return_at - WT_EPILOGUE_SITE_BEFORE_RETURN;
+}
+
+WT_INLINE void wt_site_write_nop(uint8_t *at)
+{
+    uint8_t nop[X64_LONGEST_NOP];
+    x64_write_nop(nop, WT_PATCH_SITE_BYTES);
+    memcpy(at, nop, WT_PATCH_SITE_BYTES);
+}
+
+WT_INLINE void wt_site_write_call(uint8_t *at, const uint8_t *target)
+{
+    *at = 0xe8;
+    wt_link_write(at + 1, target);
+}
+
 enum {
     WT_THUNK_BYTES = 5
 };

@@ -30,6 +30,8 @@ typedef uint32_t wt_regset;
 /* What a call to the host preserves, apart from the stack and frame pointers. */
 #define WT_HOST_SAVED_REGS (WT_REG_BIT(RBX) | WT_REG_SPAN(R12, R15))
 
+#define WT_PROBE_SAVED_REGS (~(WT_HOST_SAVED_REGS | WT_REG_SPAN(RSP, RBP)))
+
 /* Besides its arguments, an indirect call passes the signature and its owner's record of the
  * callee. */
 #define WT_SIGNATURE_REG RAX

@@ -37,7 +37,7 @@ static void jump_to_range_if(wt_asm *a, wt_condition condition, uint32_t range, 
 
 static void patch_site(wt_asm *a)
 {
-    x64_write_nop(a->pos, WT_PATCH_SITE_BYTES);
+    wt_site_write_nop(a->pos);
     a->pos += WT_PATCH_SITE_BYTES;
 }
 
@@ -84,11 +84,27 @@ static uint32_t fixed_bytes(const wt_frame_shape *shape)
     return bytes;
 }
 
+/* Vectors lie above integers, and each kind from its first register down. */
+int32_t wt_saved_register_offset(const wt_frame_shape *shape, wt_reg reg)
+{
+    wt_regset above = shape->saved & WT_REG_SPAN(reg < XMM0 ? RAX : XMM0, reg);
+    if (reg < XMM0)
+        return -(int32_t)(fixed_bytes(shape) +
+                          (unsigned)__builtin_popcount(above) * sizeof(uint64_t));
+    return -(int32_t)wt_align_up(shape->slot_bytes, sizeof(uint64_t)) -
+           __builtin_popcount(above) * VECTOR_BYTES;
+}
+
+static void move_saved(wt_asm *a, unsigned opcode, const wt_frame_shape *shape, wt_regset kind)
+{
+    for (wt_regset left = shape->saved & kind; left; left &= left - 1)
+        x64_op(a, opcode, wt_first_reg(left),
+               wt_frame_slot(wt_saved_register_offset(shape, wt_first_reg(left))));
+}
+
 static void move_vectors(wt_asm *a, unsigned opcode, const wt_frame_shape *shape)
 {
-    int32_t offset = -(int32_t)wt_align_up(shape->slot_bytes, sizeof(uint64_t));
-    for (wt_regset left = shape->saved & WT_FLOAT_REGS; left; left &= left - 1)
-        x64_op(a, opcode, wt_first_reg(left), wt_frame_slot(offset -= VECTOR_BYTES));
+    move_saved(a, opcode, shape, WT_FLOAT_REGS);
 }
 
 static void save_registers(wt_asm *a, const wt_frame_shape *shape)
@@ -104,9 +120,7 @@ static void save_registers(wt_asm *a, const wt_frame_shape *shape)
 /* For frames whose sp has moved since the registers were pushed. */
 static void reload_registers(wt_asm *a, const wt_frame_shape *shape)
 {
-    int32_t offset = -(int32_t)fixed_bytes(shape);
-    for (wt_regset left = shape->saved & WT_INT_REGS; left; left &= left - 1)
-        x64_load(a, true, wt_first_reg(left), wt_frame_slot(offset -= (int32_t)sizeof(uint64_t)));
+    move_saved(a, X64_MOV_RM | X64_W, shape, WT_INT_REGS);
     move_vectors(a, X64_MOVUPS_RM, shape);
 }
 
@@ -148,6 +162,13 @@ void wt_emit_exit_prologue(wt_asm *a, wt_entry_check check, wt_exit_reason reaso
     x64_store(a, true, ACTIVATION_FIELD(RAX, exit_fp), RBP);
 }
 
+void wt_emit_call_with_fp(wt_asm *a, void (*function)(uintptr_t fp))
+{
+    x64_load(a, true, RDI, wt_register(RBP));
+    x64_load_constant(a, RAX, (uintptr_t)function);
+    x64_op(a, X64_GROUP_BRANCH, X64_CALL, wt_register(RAX));
+}
+
 /* Leaves the activation in r11. */
 static void clear_exit(wt_asm *a)
 {
@@ -160,9 +181,9 @@ void wt_emit_exit_epilogue(wt_asm *a, uint32_t unwind_range, const wt_frame_shap
 {
     wt_label unwind = wt_asm_new_label(a);
     clear_exit(a);
-    reload_registers(a, shape);
     x64_op(a, X64_GROUP_ALU8, X64_CMP, ACTIVATION_FIELD(R11, unwinding));
     x64_byte(a, false);
+    reload_registers(a, shape);
     wt_emit_jump_if(a, WT_NOT_EQUAL, unwind);
     end_frame(a, false, shape->popped_bytes);
     wt_asm_bind(a, unwind);

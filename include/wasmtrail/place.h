@@ -25,7 +25,8 @@ bool wt_place_at(uintptr_t site, wt_place *place);
 
 /* Writes the label, as snprintf would, and returns its whole length: a function's name (still
  * mangled and untrusted) or "wasm-function[N]", "[import] module.field", "[import fast]
- * module.field", "[native] memory.grow", "[trap] integer divide by zero" or "[entry]". */
+ * module.field", "[native] memory.grow", "[trap] integer divide by zero", "[entry]", "[probe]"
+ * or "[thunk]". */
 size_t wt_place_label(const wt_place *place, char *buffer, size_t size);
 
 WT_END_DECLS

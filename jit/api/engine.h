@@ -12,6 +12,10 @@ struct wt_engine {
     uint32_t cpu_features;
     int interrupt_signal;
     bool explicit_bounds_checks;
+    uint32_t direct_reach; /* of its code segments; only tests set it */
+    /* Guarded by wt_hooks_lock(). */
+    wt_module *modules;
+    struct wt_hook *hooks;
     wt_type_registry types;
     const wt_func_type *helper_types[WT_HELPER_COUNT];
 };

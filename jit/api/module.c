@@ -12,6 +12,7 @@
 #include "jit/api/engine.h"
 #include "jit/compile/compile.h"
 #include "jit/compile/ranges.h"
+#include "jit/hooks/hooks.h"
 #include "jit/module/limits.h"
 
 static wt_module *new_module(wt_engine *engine, const char *name)
@@ -40,6 +41,7 @@ void wt_module_release(wt_module *module)
 {
     if (!module || atomic_fetch_sub(&module->references, 1) != 1)
         return;
+    wt_hooks_remove_module(module);
     /* First, as observers may still look up names. */
     wt_code_segment_destroy(&module->code);
     for (uint32_t i = 0; i < module->types.count; i++)
@@ -55,6 +57,7 @@ void wt_module_release(wt_module *module)
     free(module->data.items);
     if (module->bytes)
         munmap(module->bytes, module->mapped);
+    free(module->wrapped);
     free(module->name);
     wt_engine_release(module->engine);
     free(module);
@@ -112,6 +115,8 @@ static wt_error *finish(wt_module *module, wt_error *error, wt_module **result)
         error = wt_compile_module(module);
     }
     module->compile_seconds = now() - start;
+    if (!error)
+        error = wt_hooks_add_module(module);
     if (error)
         wt_module_release(module);
     else

@@ -4,13 +4,11 @@
 
 static void describe_range(const wt_module *module, uint32_t range, wt_place *place)
 {
-    uint32_t imports = module->imported[WT_EXTERN_FUNCTION];
-    uint32_t first_function = wt_function_range(module, imports);
-    if (range >= first_function) {
-        place->function_index = imports + (range - first_function);
+    if (place->kind == WT_CODE_FUNCTION) {
+        place->function_index = wt_function_of_range(module, range);
         place->name = module->functions.items[place->function_index].name;
     } else if (range >= WT_FIRST_IMPORT_RANGE) {
-        place->function_index = (range - WT_FIRST_IMPORT_RANGE) / WT_RANGES_PER_IMPORT;
+        place->function_index = wt_function_of_range(module, range);
         const wt_import *import =
             &module->imports.items[module->functions.items[place->function_index].import];
         place->name = import->field;
@@ -33,7 +31,7 @@ bool wt_place_at(uintptr_t site, wt_place *place)
                         .exit_reason = at.range->reason,
                         .function_index = WT_NO_FUNCTION,
                         .machine_offset = at.offset - at.range->begin};
-    if (place->kind != WT_CODE_THUNK)
+    if (place->kind != WT_CODE_THUNK && place->kind != WT_CODE_PROBE)
         describe_range(module, (uint32_t)(at.range - module->code.ranges.items), place);
     if (place->kind == WT_CODE_FUNCTION)
         place->offset = wt_source_table_find(&module->code.sources, at.offset);
@@ -74,7 +72,8 @@ size_t wt_place_label(const wt_place *place, char *buffer, size_t size)
         [WT_EXIT_NATIVE] = "[native] ",
         [WT_EXIT_TRAP] = "[trap] ",
     };
-    static const char *const stubs[] = {[WT_CODE_ENTRY] = "[entry]", [WT_CODE_THUNK] = "[thunk]"};
+    static const char *const stubs[] = {
+        [WT_CODE_ENTRY] = "[entry]", [WT_CODE_PROBE] = "[probe]", [WT_CODE_THUNK] = "[thunk]"};
     label out = {buffer, size, 0};
     put(&out, wt_name_of(stubs[place->kind] ? stubs[place->kind] : prefixes[place->exit_reason]));
     if (place->import_module.data) {

@@ -77,10 +77,10 @@ static void plan_jobs(void *self)
         *wt_vector_add(&b->failure.bailout, b->jobs) = (job){.first = first, .end = next};
     } while (next < module->functions.count);
 
-    size_t guess = module->code_bytes * MACHINE_BYTES_PER_BYTE + STUB_BYTES;
+    size_t guess = module->code_bytes * MACHINE_BYTES_PER_BYTE + STUB_BYTES + WT_SPARE_CODE_BYTES;
     wt_code_segment_reserve(&b->failure.bailout, &module->code, WT_MIN(guess, WT_MAX_CODE_BYTES));
     wt_vector_reserve(&b->failure.bailout, module->code.ranges,
-                      wt_function_range(module, module->functions.count));
+                      wt_function_range(module, module->functions.count) + WT_SPARE_RANGES);
     wt_vector_reserve(&b->failure.bailout, module->code.sources,
                       module->code_bytes / BYTES_PER_SOURCE_BLOCK);
 }
@@ -228,6 +228,8 @@ static void seal(void *self)
 wt_error *wt_compile_module(wt_module *module)
 {
     build b = {.module = module, .lock = PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP};
+    module->code.probes = WT_FIRST_PROBE_RANGE;
+    module->code.direct_reach = module->engine->direct_reach;
     b.error = wt_attempt(&b.failure, plan_jobs, &b);
     if (!b.error)
         run_jobs(&b);

@@ -1,6 +1,8 @@
 /* The order of a module's code ranges, by which code refers to them:
  *
- *     the entry | traps | helpers | a slow and a fast exit for each import | functions */
+ *     entry | traps | probes | helpers | a slow and a fast exit for each import | functions
+ *
+ * Wrappers for hooks on calls may follow later. */
 #ifndef WT_JIT_COMPILE_RANGES_H
 #define WT_JIT_COMPILE_RANGES_H
 
@@ -11,7 +13,8 @@
 enum {
     WT_ENTRY_RANGE,
     WT_FIRST_TRAP_RANGE,
-    WT_FIRST_HELPER_RANGE = WT_FIRST_TRAP_RANGE + WT_TRAP_COUNT,
+    WT_FIRST_PROBE_RANGE = WT_FIRST_TRAP_RANGE + WT_TRAP_COUNT,
+    WT_FIRST_HELPER_RANGE = WT_FIRST_PROBE_RANGE + WT_PROBE_COUNT,
     WT_FIRST_IMPORT_RANGE = WT_FIRST_HELPER_RANGE + WT_HELPER_COUNT,
     WT_RANGES_PER_IMPORT = 2,
 };
@@ -35,6 +38,15 @@ WT_INLINE uint32_t wt_function_range(const wt_module *module, uint32_t function)
 {
     uint32_t imports = module->imported[WT_EXTERN_FUNCTION];
     return wt_import_range(imports, false) + (function - imports);
+}
+
+/* For an import's exit, or a function. */
+WT_INLINE uint32_t wt_function_of_range(const wt_module *module, uint32_t range)
+{
+    uint32_t imports = module->imported[WT_EXTERN_FUNCTION];
+    uint32_t first = wt_function_range(module, imports);
+    return range < first ? (range - WT_FIRST_IMPORT_RANGE) / WT_RANGES_PER_IMPORT
+                         : imports + (range - first);
 }
 
 /* The range's first byte, which is its checked entry. */

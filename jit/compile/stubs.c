@@ -1,5 +1,6 @@
 #include "jit/compile/stubs.h"
 
+#include "frames/probes.h"
 #include "jit/api/engine.h"
 #include "jit/arch/emit.h"
 #include "jit/compile/calls.h"
@@ -48,10 +49,15 @@ static wt_frame_shape begin_exit(wt_asm *a, wt_code_batch *batch, wt_exit_reason
     return shape;
 }
 
+/* A memory without guard pages may have moved. */
+static void reload_memory(wt_asm *a)
+{
+    wt_emit_load(a, WT_I64, WT_MEMORY_REG, wt_context_field(offsetof(wt_context, memory.base)));
+}
+
 static void end_exit(wt_asm *a, wt_code_batch *batch, const wt_frame_shape *shape)
 {
-    /* A memory without guard pages may have moved. */
-    wt_emit_load(a, WT_I64, WT_MEMORY_REG, wt_context_field(offsetof(wt_context, memory.base)));
+    reload_memory(a);
     wt_emit_exit_epilogue(a, wt_trap_range(WT_TRAP_UNWIND), shape);
     end(a, batch);
 }
@@ -153,6 +159,37 @@ static void compile_trap(wt_asm *a, wt_code_batch *batch, wt_trap trap)
     end(a, batch);
 }
 
+static void compile_probe(wt_asm *a, wt_code_batch *batch, wt_probe probe)
+{
+    begin(a, batch, WT_CODE_PROBE, WT_EXIT_NATIVE);
+    wt_emit_probe_prologue(a, probe);
+    reload_memory(a);
+    wt_emit_probe_epilogue(a, wt_trap_range(WT_TRAP_UNWIND));
+    end(a, batch);
+}
+
+void wt_compile_wrapper(wt_asm *a, const wt_func_type *type, const uint8_t *callee,
+                        wt_code_batch *batch)
+{
+    const wt_signature *signature = &type->signature;
+    wt_frame_shape shape = {.popped_bytes = type->arg_bytes};
+    begin(a, batch, WT_CODE_PROBE, WT_EXIT_NONE);
+    wt_emit_function_prologue(a, (wt_entry_check){0}, WT_NO_STACK_CHECK, &shape);
+    wt_emit_grow_stack(a, type->result_bytes);
+    for (uint32_t i = signature->param_count; i--;) {
+        wt_asm_reserve(a);
+        if (type->places[i].on_stack)
+            wt_emit_push_argument(a, signature->params[i], wt_incoming_arg(type->places[i]));
+    }
+    call_address(a, (wt_native *)(uintptr_t)callee);
+    for (uint32_t i = 0; i + 1 < signature->result_count; i++) {
+        wt_asm_reserve(a);
+        wt_emit_pop_result(a, signature->results[i], wt_incoming_arg(type->result_places[i]));
+    }
+    wt_emit_function_epilogue(a, &shape);
+    end(a, batch);
+}
+
 /* Pushes what lies from `begin` to `end`, or pops it to there. Destroys both registers. */
 static void move_stack_values(wt_asm *a, bool pushes, wt_reg begin, wt_reg end)
 {
@@ -224,6 +261,8 @@ void wt_compile_stubs(wt_asm *a, const wt_module *module, wt_code_batch *batch)
     compile_entry(a, batch);
     for (int trap = 0; trap < WT_TRAP_COUNT; trap++)
         compile_trap(a, batch, trap);
+    for (int probe = 0; probe < WT_PROBE_COUNT; probe++)
+        compile_probe(a, batch, probe);
     for (int i = 0; i < WT_HELPER_COUNT; i++)
         compile_helper_exit(a, batch, module->engine->helper_types[i], wt_helpers[i].function);
     for (uint32_t i = 0; i < module->imported[WT_EXTERN_FUNCTION]; i++) {

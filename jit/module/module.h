@@ -87,6 +87,10 @@ struct wt_module {
 
     wt_code_segment code;
     double compile_seconds;
+
+    /* Guarded by wt_hooks_lock(). */
+    wt_module *next, **place; /* in its engine's list, once it is compiled */
+    uint32_t *wrapped;        /* for each wrapper, the function that it calls */
 };
 
 /* Decodes and validates all but the function bodies. After a failure the module is still safe to

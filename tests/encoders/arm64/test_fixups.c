@@ -182,20 +182,15 @@ TEST(links_reach_both_ways)
     }
 }
 
-TEST(thunks_reach_any_page_within_4_gib)
+TEST(thunks_hold_their_distance_as_data)
 {
-    static _Alignas(4 * KIB) uint8_t page[8 * KIB];
-    static const int64_t pages[] = {0, 1, 2, 3, 4, -1, -5, 0x12345, MIB - 1, -MIB};
-    static const unsigned places[] = {4, 2048, 4092};
-    EACH (number, pages) {
-        EACH (from, places) {
-            EACH (to, places) {
-                wt_thunk_write(page + *from, beyond(page, *number * 4 * KIB + *to));
-                expect_text(list_code(page, *from, *from + WT_THUNK_BYTES),
-                            "adrp x16, #%" PRId64 "; add x16, x16, #%u; br x16", *number * 4 * KIB,
-                            *to);
-            }
-        }
+    static _Alignas(4) uint8_t thunk[WT_THUNK_BYTES];
+    static const int32_t distances[] = {20, -4, 128 * MIB, -1024 * MIB, 1024 * MIB};
+    EACH (distance, distances) {
+        wt_thunk_write(thunk, beyond(thunk, *distance));
+        expect_text(list_code(thunk, 0, 16),
+                    "adr x16, #0; ldrsw x17, #16; add x16, x16, x17; br x16");
+        assert_int_equal((int32_t)wt_load32(thunk + 16), *distance);
     }
 }
 
@@ -210,7 +205,7 @@ int main(void)
         LISTING_TEST(tests_of_one_bit_merge_into_jumps),
         LISTING_TEST(a_second_jump_does_not_merge_with_stale_bytes),
         LISTING_TEST(links_reach_both_ways),
-        LISTING_TEST(thunks_reach_any_page_within_4_gib),
+        LISTING_TEST(thunks_hold_their_distance_as_data),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -29,7 +29,7 @@ static const form forms[] = {
     {A64_EOR | A64_NOT_SECOND, "eon" INTS}, {A64_TST | A64_NOT_SECOND, "bics" INTS},
     {A64_AND ^ A64_LOGICAL_IMMEDIATE, "and w$d, w$n, #1"},
     {A64_MOVN, "movn $r$d, #0"}, {A64_MOVZ, "movz $r$d, #0"}, {A64_MOVK, "movk $r$d, #0"},
-    {A64_ADR, "adr x$d, #0"}, {A64_ADRP, "adrp x$d, #0"},
+    {A64_ADR, "adr x$d, #0"}, {A64_LDRSW_LITERAL, "ldrsw x$d, #0"},
     {A64_MADD | 9 << 10, "madd" INTS ", $r9"}, {A64_MSUB | 22 << 10, "msub" INTS ", $r22"},
     {A64_MUL, "mul" INTS}, {A64_UDIV, "udiv" INTS}, {A64_SDIV, "sdiv" INTS},
     {A64_SMULH, "smulh x$d, x$n, x$m"}, {A64_UMULH, "umulh x$d, x$n, x$m"},
