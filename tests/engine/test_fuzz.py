@@ -36,8 +36,8 @@ class RandomPrograms(unittest.TestCase):
         self.assertRegex(output, "got +SIGKILL")
 
     def test_a_wrong_answer_is_found_and_reduced(self):
-        output = self.fuzz_faulty("sed 's/^trap: unreachable/trap: other/'", "--reduce", "1-100")
-        self.assertRegex(output, r"reduced: call .*\n.*\(unreachable\).*\n +got +trap: other")
+        output = self.fuzz_faulty("sed 's/^trap: .* at/trap: other at/'", "--reduce", "1-100")
+        self.assertRegex(output, r"reduced: call .*\n +expected trap: .*\n +got +trap: other")
         whole, reduced = (sum(module.stat().st_size for module in Path(directory).glob("*.wasm"))
                           for directory in re.findall(r"cd (.+) &&", output))
         self.assertLess(reduced, whole)
