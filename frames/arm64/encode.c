@@ -7,7 +7,7 @@ static uint64_t rotate_right(uint64_t value, unsigned count)
 
 /* A pattern is a run of ones, rotated within an element, and repeated. Turned so that one run ends
  * at the bottom, the zeros at the top are those of its element. */
-uint32_t a64_bit_pattern(bool wide, uint64_t value)
+uint32_t wt_a64_bit_pattern(bool wide, uint64_t value)
 {
     if (!wide)
         value = (uint32_t)value * 0x100000001ULL;
@@ -32,7 +32,7 @@ static unsigned halves_other_than(uint16_t filler, uint64_t value, unsigned halv
     return count;
 }
 
-void a64_load_constant(wt_asm *a, bool wide, wt_reg to, uint64_t value)
+void wt_a64_load_constant(wt_asm *a, bool wide, wt_reg to, uint64_t value)
 {
     if (wt_likely(value <= UINT16_MAX)) {
         a64_emit(a, a64_half(A64_MOVZ, to, value, 0));
@@ -42,7 +42,7 @@ void a64_load_constant(wt_asm *a, bool wide, wt_reg to, uint64_t value)
     unsigned halves = wide ? 4 : 2;
     unsigned on_zeros = halves_other_than(0, value, halves);
     unsigned on_ones = halves_other_than(UINT16_MAX, value, halves);
-    uint32_t pattern = WT_MIN(on_zeros, on_ones) > 1 ? a64_bit_pattern(wide, value) : 0;
+    uint32_t pattern = WT_MIN(on_zeros, on_ones) > 1 ? wt_a64_bit_pattern(wide, value) : 0;
     if (pattern) {
         a64_op(a, (A64_ORR ^ pattern) | a64_width(wide), to, ZR, 0);
         return;
@@ -61,13 +61,13 @@ enum {
     SHIFTED_BY_12 = 1 << 22
 };
 
-void a64_add_large(wt_asm *a, uint32_t instruction, wt_reg to, wt_reg from, int64_t value)
+void wt_a64_add_large(wt_asm *a, uint32_t instruction, wt_reg to, wt_reg from, int64_t value)
 {
     uint64_t size = value < 0 ? -(uint64_t)value : (uint64_t)value;
     uint32_t low = size & 0xfff;
     bool wide = instruction & A64_WIDE;
     if (size >> 24 || (low && instruction & A64_SET_FLAGS)) {
-        a64_load_constant(a, wide, X17, wide ? (uint64_t)value : (uint32_t)value);
+        wt_a64_load_constant(a, wide, X17, wide ? (uint64_t)value : (uint32_t)value);
         instruction ^= A64_ADD_IMMEDIATE ^ A64_ADD;
         a64_op(a, instruction | (wide ? A64_UXTX : A64_UXTW), to, from, X17);
         return;
@@ -78,7 +78,7 @@ void a64_add_large(wt_asm *a, uint32_t instruction, wt_reg to, wt_reg from, int6
         a64_op(a, instruction | low << 10, to, to, 0);
 }
 
-wt_operand a64_reach(wt_asm *a, wt_operand address, unsigned log)
+wt_operand wt_a64_reach(wt_asm *a, wt_operand address, unsigned log)
 {
     int32_t offset = wt_immediate_value(address);
     int32_t low = offset & 0xfff;
@@ -86,7 +86,7 @@ wt_operand a64_reach(wt_asm *a, wt_operand address, unsigned log)
         a64_offset(a, X17, a64_base(address), offset - low);
         return wt_address(X17, low);
     }
-    a64_load_constant(a, true, X17, (uint64_t)(int64_t)offset);
+    wt_a64_load_constant(a, true, X17, (uint64_t)(int64_t)offset);
     return a64_indexed(a64_base(address), X17);
 }
 
@@ -97,7 +97,7 @@ static void jump_on_bit(wt_asm *a, wt_reg reg, unsigned bit, bool if_set, wt_lab
     a64_refer_to(a, A64_FIX_BIT_TEST, instruction | reg, target);
 }
 
-bool a64_merge_jump(wt_asm *a, wt_condition condition, wt_label target)
+bool wt_a64_merge_jump(wt_asm *a, wt_condition condition, wt_label target)
 {
     const uint32_t source = 31 << 5, rotation = 63 << 16;
     const uint32_t test_bit = (A64_TST ^ A64_LOGICAL_IMMEDIATE) | ZR;

@@ -28,20 +28,20 @@ WT_INLINE void a64_move(wt_asm *a, bool wide, wt_reg to, wt_reg from)
 
 /* The bits to flip in a logical instruction so that it takes `value` in place of a register, or 0
  * if it cannot. */
-uint32_t a64_bit_pattern(bool wide, uint64_t value);
+uint32_t wt_a64_bit_pattern(bool wide, uint64_t value);
 
 /* Leaves the flags alone. Unless `wide`, the high half of `value` must be zero. */
-void a64_load_constant(wt_asm *a, bool wide, wt_reg to, uint64_t value);
+void wt_a64_load_constant(wt_asm *a, bool wide, wt_reg to, uint64_t value);
 
 /* For A64_ADD_IMMEDIATE and A64_CMP_IMMEDIATE, with their width. Register 31 is sp, but for the
  * target of a comparison. */
-void a64_add_large(wt_asm *a, uint32_t instruction, wt_reg to, wt_reg from, int64_t value);
+void wt_a64_add_large(wt_asm *a, uint32_t instruction, wt_reg to, wt_reg from, int64_t value);
 
 WT_INLINE void a64_add_immediate(wt_asm *a, uint32_t instruction, wt_reg to, wt_reg from,
                                  int64_t value)
 {
     if (wt_unlikely(value <= -4096 || value >= 4096))
-        a64_add_large(a, instruction, to, from, value);
+        wt_a64_add_large(a, instruction, to, from, value);
     else if (value < 0)
         a64_op(a, (instruction ^ A64_SUBTRACT) | (uint32_t)-value << 10, to, from, 0);
     else
@@ -66,14 +66,14 @@ WT_INLINE bool a64_is_scalable(int32_t offset, unsigned log)
 }
 
 /* Gives the same address in a form that the access can hold. */
-wt_operand a64_reach(wt_asm *a, wt_operand address, unsigned log);
+wt_operand wt_a64_reach(wt_asm *a, wt_operand address, unsigned log);
 
 WT_INLINE void a64_access(wt_asm *a, uint32_t instruction, unsigned log, wt_reg reg,
                           wt_operand address)
 {
     int32_t offset = wt_immediate_value(address);
     if (wt_unlikely(!a64_is_scalable(offset, log) && (offset < -256 || offset > 255))) {
-        address = a64_reach(a, address, log);
+        address = wt_a64_reach(a, address, log);
         offset = wt_immediate_value(address);
     }
     instruction = a64_sized(instruction, log);
@@ -119,7 +119,7 @@ WT_INLINE void a64_jump_if(wt_asm *a, wt_condition condition, wt_label target)
 }
 
 /* If the last instruction tested for zero, or tested one bit, the jump takes its place. */
-bool a64_merge_jump(wt_asm *a, wt_condition condition, wt_label target);
+bool wt_a64_merge_jump(wt_asm *a, wt_condition condition, wt_label target);
 
 WT_INLINE void a64_link(wt_asm *a, uint32_t instruction, uint32_t range)
 {
@@ -134,7 +134,7 @@ WT_INLINE void wt_emit_jump_if(wt_asm *a, wt_condition condition, wt_label targe
 {
     if (condition == WT_ALWAYS)
         a64_refer_to(a, A64_FIX_JUMP, A64_B, target);
-    else if (wt_likely(condition != WT_NEVER) && !a64_merge_jump(a, condition, target))
+    else if (wt_likely(condition != WT_NEVER) && !wt_a64_merge_jump(a, condition, target))
         a64_jump_if(a, condition, target);
 }
 

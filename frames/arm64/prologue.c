@@ -89,7 +89,7 @@ static void end_frame(wt_asm *a, uint32_t popped_bytes)
     patch_site(a);
     uint32_t after_site = wt_asm_offset(a);
     if (is_far)
-        a64_load_constant(a, false, X16, bytes);
+        wt_a64_load_constant(a, false, X16, bytes);
     if (!popped_bytes) {
         pop_record(a);
     } else {
@@ -217,7 +217,7 @@ void wt_emit_exit_prologue(wt_asm *a, wt_entry_check check, wt_exit_reason reaso
     a64_emit(a, A64_ADR | X16);
     a64_store(a, true, wt_frame_slot(WT_EXIT_FRAME_PC), X16);
     load_activation(a);
-    a64_load_constant(a, false, X17, reason);
+    wt_a64_load_constant(a, false, X17, reason);
     a64_store(a, false, ACTIVATION_FIELD(exit_reason), X17);
     /* Last, since it makes the rest visible. */
     a64_store(a, true, ACTIVATION_FIELD(exit_fp), FP);
@@ -226,7 +226,7 @@ void wt_emit_exit_prologue(wt_asm *a, wt_entry_check check, wt_exit_reason reaso
 void wt_emit_call_with_fp(wt_asm *a, void (*function)(uintptr_t fp))
 {
     a64_move(a, true, X0, FP);
-    a64_load_constant(a, true, X16, (uintptr_t)function);
+    wt_a64_load_constant(a, true, X16, (uintptr_t)function);
     a64_op(a, A64_BLR, 0, X16, 0);
 }
 

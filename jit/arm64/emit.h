@@ -35,7 +35,7 @@ WT_INLINE void a64_load_int(wt_asm *a, bool wide, wt_reg to, wt_operand from)
 {
     int32_t value = wt_immediate_value(from);
     if (wt_is_immediate(from))
-        a64_load_constant(a, wide, to, wide ? (uint64_t)(int64_t)value : (uint32_t)value);
+        wt_a64_load_constant(a, wide, to, wide ? (uint64_t)(int64_t)value : (uint32_t)value);
     else if (wt_is_memory(from))
         a64_load(a, wide, to, from);
     else if (wt_operand_tag(from) != to)
@@ -168,8 +168,9 @@ WT_INLINE uint32_t a64_instruction_for(wt_binary_op op)
 }
 
 /* For and, orr, eor and tst. */
-void a64_logical_immediate(wt_asm *a, uint32_t instruction, wt_reg to, wt_reg from, int32_t value);
-void a64_multiply_immediate(wt_asm *a, bool wide, wt_reg to, wt_reg from, int32_t factor);
+void wt_a64_logical_immediate(wt_asm *a, uint32_t instruction, wt_reg to, wt_reg from,
+                              int32_t value);
+void wt_a64_multiply_immediate(wt_asm *a, bool wide, wt_reg to, wt_reg from, int32_t factor);
 
 WT_INLINE void wt_emit_int_binary(wt_asm *a, wt_binary_op op, bool wide, wt_reg to, wt_operand left,
                                   wt_operand right)
@@ -186,9 +187,9 @@ WT_INLINE void wt_emit_int_binary(wt_asm *a, wt_binary_op op, bool wide, wt_reg 
     if (op == WT_ADD || op == WT_SUB)
         a64_add_immediate(a, instruction ^ A64_ADD ^ A64_ADD_IMMEDIATE, to, from, value);
     else if (op == WT_MUL)
-        a64_multiply_immediate(a, wide, to, from, value);
+        wt_a64_multiply_immediate(a, wide, to, from, value);
     else
-        a64_logical_immediate(a, instruction, to, from, value);
+        wt_a64_logical_immediate(a, instruction, to, from, value);
 }
 
 WT_INLINE void wt_emit_scaled_add(wt_asm *a, wt_reg to, wt_operand base, wt_reg index,

@@ -21,7 +21,7 @@ void wt_emit_constant(wt_asm *a, wt_type type, wt_reg to, int64_t bits)
     bool wide = wt_type_is_wide(type);
     uint64_t value = wide ? (uint64_t)bits : (uint32_t)bits;
     if (!wt_type_is_float(type))
-        a64_load_constant(a, wide, to, value);
+        wt_a64_load_constant(a, wide, to, value);
     else if (short_float(type, value) >= 0)
         a64_op(a,
                A64_FMOV_IMMEDIATE | a64_precision(type) | (uint32_t)short_float(type, value) << 13,
@@ -81,8 +81,8 @@ wt_condition wt_emit_float_compare(wt_asm *a, wt_condition condition, wt_type ty
                                         : condition;
 }
 
-void a64_select_float(wt_asm *a, wt_type type, wt_condition condition, wt_reg to,
-                      wt_operand if_true, wt_operand if_false)
+void wt_a64_select_float(wt_asm *a, wt_type type, wt_condition condition, wt_reg to,
+                         wt_operand if_true, wt_operand if_false)
 {
     wt_reg first = source(a, type, if_true, V30);
     wt_reg second = source(a, type, if_false, V31);

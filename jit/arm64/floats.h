@@ -9,7 +9,7 @@ WT_INLINE uint32_t a64_precision(wt_type type)
     return type == WT_F64 ? A64_DOUBLE : 0;
 }
 
-void a64_select_float(wt_asm *a, wt_type type, wt_condition condition, wt_reg to,
-                      wt_operand if_true, wt_operand if_false);
+void wt_a64_select_float(wt_asm *a, wt_type type, wt_condition condition, wt_reg to,
+                         wt_operand if_true, wt_operand if_false);
 
 #endif

@@ -1,10 +1,11 @@
 /* The integer emitters that are too rare or too long to be inline. */
 #include "jit/arm64/floats.h"
 
-void a64_logical_immediate(wt_asm *a, uint32_t instruction, wt_reg to, wt_reg from, int32_t value)
+void wt_a64_logical_immediate(wt_asm *a, uint32_t instruction, wt_reg to, wt_reg from,
+                              int32_t value)
 {
     bool wide = instruction & A64_WIDE;
-    uint32_t pattern = a64_bit_pattern(wide, (uint64_t)(int64_t)value);
+    uint32_t pattern = wt_a64_bit_pattern(wide, (uint64_t)(int64_t)value);
     if (pattern)
         a64_op(a, instruction ^ pattern, to, from, 0);
     else if (value == -1)
@@ -18,7 +19,7 @@ static bool is_power_of_two(int64_t value)
     return value > 0 && (value & (value - 1)) == 0;
 }
 
-void a64_multiply_immediate(wt_asm *a, bool wide, wt_reg to, wt_reg from, int32_t factor)
+void wt_a64_multiply_immediate(wt_asm *a, bool wide, wt_reg to, wt_reg from, int32_t factor)
 {
     if (is_power_of_two(factor))
         wt_emit_shift_by(a, WT_SHL, wide, to, wt_register(from),
@@ -67,7 +68,7 @@ void wt_emit_divide(wt_asm *a, const wt_division *division, wt_reg to, wt_operan
 
 void wt_emit_multiply_high(wt_asm *a, wt_signedness sign, wt_operand value, uint64_t factor)
 {
-    a64_load_constant(a, true, X17, factor);
+    wt_a64_load_constant(a, true, X17, factor);
     a64_op(a, sign == WT_SIGNED ? A64_SMULH : A64_UMULH, WT_HIGH_PRODUCT_REG, wt_operand_tag(value),
            X17);
 }
@@ -77,7 +78,8 @@ wt_condition wt_emit_test(wt_asm *a, bool wide, wt_operand left, wt_operand righ
     wt_swap(&left, &right, wt_is_immediate(left));
     wt_reg first = a64_source(a, wide, left, X16);
     if (wt_is_immediate(right))
-        a64_logical_immediate(a, A64_TST | a64_width(wide), ZR, first, wt_immediate_value(right));
+        wt_a64_logical_immediate(a, A64_TST | a64_width(wide), ZR, first,
+                                 wt_immediate_value(right));
     else
         a64_op(a, A64_TST | a64_width(wide), ZR, first, a64_source(a, wide, right, X17));
     return WT_NOT_EQUAL;
@@ -87,7 +89,7 @@ void wt_emit_select(wt_asm *a, wt_type type, wt_condition condition, wt_reg to, 
                     wt_operand if_false)
 {
     if (wt_type_is_float(type)) {
-        a64_select_float(a, type, condition, to, if_true, if_false);
+        wt_a64_select_float(a, type, condition, to, if_true, if_false);
         return;
     }
     bool wide = wt_type_is_wide(type);
@@ -108,7 +110,7 @@ static void add_offset(wt_asm *a, wt_operand index, uint64_t offset)
     if (wt_is_register(index))
         a64_offset(a, WT_SCRATCH_REG, wt_operand_tag(index), (int64_t)offset);
     else
-        a64_load_constant(a, true, WT_SCRATCH_REG, offset);
+        wt_a64_load_constant(a, true, WT_SCRATCH_REG, offset);
 }
 
 wt_operand wt_emit_far_heap_address(wt_asm *a, wt_operand index, uint64_t offset)

@@ -30,13 +30,13 @@ static wt_reg scalar_source(wt_asm *a, wt_lanes lanes, wt_operand from)
     return V30;
 }
 
-void a64_splat(wt_asm *a, wt_lanes lanes, wt_reg to, wt_operand from)
+void wt_a64_splat(wt_asm *a, wt_lanes lanes, wt_reg to, wt_operand from)
 {
     wt_reg scalar = scalar_source(a, lanes, from);
     a64_op(a, at_lane(scalar < V0 ? A64_V_DUP_INT : A64_V_DUP, lanes, 0), to, scalar, 0);
 }
 
-void a64_replace_lane(wt_asm *a, const wt_vector_instruction *v)
+void wt_a64_replace_lane(wt_asm *a, const wt_vector_instruction *v)
 {
     wt_reg scalar = scalar_source(a, v->lanes, v->y);
     if (scalar == v->to && v->x != v->y) {

@@ -109,12 +109,12 @@ static void shift(wt_asm *a, const wt_vector_instruction *v, wt_reg x)
 {
     uint32_t sign = v->op == WT_V_SHR_U ? U : 0;
     if (!wt_is_immediate(v->y)) {
-        a64_logical_immediate(a, A64_AND, X16, wt_operand_tag(v->y),
-                              (int32_t)(8 * wt_lane_bytes(v->lanes) - 1));
+        wt_a64_logical_immediate(a, A64_AND, X16, wt_operand_tag(v->y),
+                                 (int32_t)(8 * wt_lane_bytes(v->lanes) - 1));
         if (v->op != WT_V_SHL)
             a64_op(a, A64_SUB, X16, ZR, X16);
         /* Only the low byte of each lane counts. */
-        a64_splat(a, WT_I8X16, V30, wt_register(X16));
+        wt_a64_splat(a, WT_I8X16, V30, wt_register(X16));
         operate(a, A64_V_SSHL | sign, v->lanes, v->to, x, V30);
     } else if (v->op == WT_V_SHL) {
         a64_shift_left(a, A64_V_SHL, v->lanes, v->to, x, (unsigned)wt_immediate_value(v->y));
@@ -206,11 +206,11 @@ static void emit_sequence(wt_asm *a, const wt_vector_instruction *v)
         shift(a, v, x);
         break;
     case WT_V_SPLAT:
-        a64_splat(a, lanes, to, v->x);
+        wt_a64_splat(a, lanes, to, v->x);
         break;
     default:
         assert(op == WT_V_REPLACE_LANE);
-        a64_replace_lane(a, v);
+        wt_a64_replace_lane(a, v);
     }
 }
 

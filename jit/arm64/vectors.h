@@ -72,7 +72,7 @@ WT_INLINE void a64_shift_right(wt_asm *a, uint32_t instruction, wt_lanes lanes, 
 }
 
 /* For WT_V_SPLAT and WT_V_REPLACE_LANE. */
-void a64_splat(wt_asm *a, wt_lanes lanes, wt_reg to, wt_operand from);
-void a64_replace_lane(wt_asm *a, const wt_vector_instruction *v);
+void wt_a64_splat(wt_asm *a, wt_lanes lanes, wt_reg to, wt_operand from);
+void wt_a64_replace_lane(wt_asm *a, const wt_vector_instruction *v);
 
 #endif

@@ -108,7 +108,7 @@ static void compare_and_jump(bool wide, int32_t value, wt_condition condition)
 static void test_and_jump(bool wide, uint64_t mask, wt_condition condition)
 {
     wt_label start = wt_asm_label_here(a);
-    a64_op(a, (A64_TST ^ a64_bit_pattern(wide, mask)) | a64_width(wide), ZR, d, 0);
+    a64_op(a, (A64_TST ^ wt_a64_bit_pattern(wide, mask)) | a64_width(wide), ZR, d, 0);
     wt_emit_jump_if(a, condition, start);
 }
 

@@ -49,7 +49,7 @@ TEST(every_logical_immediate_is_encoded)
             static const char *const names[] = {"and", "orr", "eor", "ands"};
             uint64_t value = cut(wide, *pattern);
             unsigned which = tried++ % WT_COUNT(names);
-            a64_op(a, (instructions[which] ^ a64_bit_pattern(wide, value)) | a64_width(wide), X1,
+            a64_op(a, (instructions[which] ^ wt_a64_bit_pattern(wide, value)) | a64_width(wide), X1,
                    X2, 0);
             let('i', "%" PRId64, (int64_t)value);
             expect("%s $r1, $r2, #$i", names[which]);
@@ -64,11 +64,11 @@ TEST(near_misses_are_refused)
         for (unsigned bit = 0; bit < 64; bit++) {
             uint64_t value = *pattern ^ 1ULL << bit;
             uint64_t low = (uint32_t)value;
-            assert_int_equal(a64_bit_pattern(true, value) != 0, is_pattern(value));
-            assert_int_equal(a64_bit_pattern(false, value) != 0, is_pattern(low << 32 | low));
+            assert_int_equal(wt_a64_bit_pattern(true, value) != 0, is_pattern(value));
+            assert_int_equal(wt_a64_bit_pattern(false, value) != 0, is_pattern(low << 32 | low));
         }
     }
-    assert_false(a64_bit_pattern(true, 0) || a64_bit_pattern(true, UINT64_MAX));
+    assert_false(wt_a64_bit_pattern(true, 0) || wt_a64_bit_pattern(true, UINT64_MAX));
 }
 
 typedef struct machine {
@@ -143,7 +143,7 @@ static void check_constant(bool wide, uint64_t value, unsigned most_steps)
 {
     static unsigned turn;
     wt_reg to = turn++ % INT_REGS;
-    a64_load_constant(a, wide, to, value);
+    wt_a64_load_constant(a, wide, to, value);
     machine cpu = run(to);
     assert_int_equal(cpu.x[to], value);
     assert_in_range(cpu.steps, 1, WT_MAX(most_steps, 1));
