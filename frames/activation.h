@@ -68,7 +68,7 @@ WT_INLINE bool wt_activation_enter(wt_activation *activation, uintptr_t entry_pc
     wt_thread *thread = &wt_this_thread;
     wt_activation *outer = thread->activation;
     uintptr_t sp = (uintptr_t)__builtin_frame_address(0);
-    const wt_stack *stack = outer ? outer->stack : &thread->stack;
+    const wt_stack *stack = wt_unlikely(outer) ? outer->stack : &thread->stack;
     if (fiber)
         stack = fiber;
     if (wt_unlikely(!wt_stack_holds(stack, sp))) {
@@ -77,7 +77,7 @@ WT_INLINE bool wt_activation_enter(wt_activation *activation, uintptr_t entry_pc
             return false;
     }
 
-    bool shares_stack = outer && outer->stack->low == stack->low;
+    bool shares_stack = wt_unlikely(outer) && outer->stack->low == stack->low;
     uintptr_t lowest = shares_stack ? outer->stack_limit : stack->low + stack->headroom;
     uintptr_t limit = sp - (uintptr_t)WT_MIN((ptrdiff_t)(sp - lowest), (ptrdiff_t)stack_bytes);
     /* Field by field, as an initializer would clear the whole struct first. */
@@ -107,7 +107,7 @@ WT_INLINE void wt_activation_leave(wt_activation *activation)
         wt_probes_end_activation(activation);
     wt_this_thread.activation = activation->outer;
     wt_this_thread.owner = activation->outer_owner;
-    if (activation->outer)
+    if (wt_unlikely(activation->outer))
         wt_this_thread.stack_limit = activation->outer->stack_limit;
     atomic_signal_fence(memory_order_seq_cst);
 }

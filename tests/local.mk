@@ -21,8 +21,8 @@ SUFFIXES = .wat .wasm
 include tests/api/local.mk
 include tests/bench/local.mk
 include tests/cli/local.mk
-include tests/encoders/local.mk
 include tests/embedding/local.mk
+include tests/encoders/local.mk
 include tests/engine/local.mk
 include tests/frames/local.mk
 include tests/pages/local.mk

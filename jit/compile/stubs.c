@@ -115,35 +115,75 @@ static void compile_fast_exit(wt_asm *a, wt_code_batch *batch, const wt_func_typ
     end_exit(a, batch, &shape);
 }
 
-static int32_t image_offset(wt_reg reg)
+/* A field of one of a slow exit's wt_values: first the arguments, and then the results. */
+static wt_operand box_field(const wt_frame_shape *shape, uint32_t index, size_t offset)
 {
-    return (int32_t)(reg * sizeof(wt_bits));
+    return wt_frame_slot((int32_t)(index * sizeof(wt_value) + offset) - (int32_t)shape->slot_bytes);
 }
 
-static wt_operand image_slot(wt_reg reg)
+/* Sets the box's type, and gives the place of its value. */
+static wt_operand open_box(wt_asm *a, const wt_frame_shape *shape, uint32_t index, wt_type type)
 {
-    return wt_frame_slot(image_offset(reg) -
-                         (int32_t)(WT_EXIT_SLOT_BYTES + sizeof(wt_register_image)));
+    wt_asm_reserve(a);
+    wt_emit_store(a, WT_I32, box_field(shape, index, offsetof(wt_value, type)),
+                  wt_immediate((int32_t)type));
+    return box_field(shape, index, offsetof(wt_value, v128));
+}
+
+static void box_arguments(wt_asm *a, const wt_frame_shape *shape, const wt_func_type *type)
+{
+    const wt_signature *signature = &type->signature;
+    for (uint32_t i = 0; i < signature->param_count; i++) {
+        wt_operand box = open_box(a, shape, i, signature->params[i]);
+        wt_emit_store(a, signature->params[i], box, wt_incoming_arg(type->places[i]));
+    }
+    /* A result that the callback leaves unset must not show the guest the host's stack. */
+    for (uint32_t i = 0; i < signature->result_count; i++) {
+        uint32_t index = signature->param_count + i;
+        open_box(a, shape, index, signature->results[i]);
+        for (size_t at = 0; at < wt_type_bytes(signature->results[i]); at += sizeof(uint64_t))
+            wt_emit_store(a, WT_I64, box_field(shape, index, offsetof(wt_value, v128) + at),
+                          wt_immediate(0));
+    }
+}
+
+static void unbox_results(wt_asm *a, const wt_frame_shape *shape, const wt_func_type *type)
+{
+    const wt_signature *signature = &type->signature;
+    for (uint32_t i = 0; i < signature->result_count; i++) {
+        wt_operand box = box_field(shape, signature->param_count + i, offsetof(wt_value, v128));
+        wt_arg_place place = type->result_places[i];
+        wt_asm_reserve(a);
+        if (place.on_stack)
+            wt_emit_store(a, signature->results[i], wt_incoming_arg(place), box);
+        else
+            wt_emit_load(a, signature->results[i], place.reg, box);
+    }
+}
+
+static void raise_returned_error(wt_asm *a)
+{
+    wt_operand error = wt_register(WT_INT_RESULT_REG);
+    wt_label done = wt_asm_new_label(a);
+    wt_emit_jump_if(a, wt_emit_compare(a, WT_EQUAL, true, error, wt_immediate(0)), done);
+    wt_emit_load(a, WT_I64, host_arg_reg(0), error);
+    call_address(a, (wt_native *)wt_raise);
+    wt_asm_bind(a, done);
 }
 
 static void compile_slow_exit(wt_asm *a, wt_code_batch *batch, const wt_func_type *type)
 {
     const wt_signature *signature = &type->signature;
-    wt_frame_shape shape =
-        begin_exit(a, batch, WT_EXIT_IMPORT_INTERP, type, sizeof(wt_register_image));
-    for (uint32_t i = 0; i < signature->param_count; i++) {
-        wt_arg_place place = type->places[i];
-        if (!place.on_stack)
-            wt_emit_store(a, signature->params[i], image_slot(place.reg), wt_register(place.reg));
-    }
-    wt_emit_load(a, WT_I64, host_arg_reg(0), wt_register(WT_CALLEE_REG));
-    wt_emit_address_of(a, host_arg_reg(1), image_slot(0));
-    wt_emit_address_of(a, host_arg_reg(2), wt_frame_slot(WT_RECORD_BYTES));
-    call_address(a, (wt_native *)wt_call_callback);
-    if (signature->result_count) {
-        wt_type last = signature->results[signature->result_count - 1];
-        wt_emit_load(a, last, wt_result_reg(last), image_slot(wt_result_reg(last)));
-    }
+    uint32_t box_bytes = (signature->param_count + signature->result_count) * sizeof(wt_value);
+    wt_frame_shape shape = begin_exit(a, batch, WT_EXIT_IMPORT_INTERP, type, box_bytes);
+    wt_emit_load(a, WT_I64, TARGET_REG, wt_register(WT_CALLEE_REG));
+    box_arguments(a, &shape, type);
+    wt_emit_load(a, WT_I64, host_arg_reg(0), wt_register(TARGET_REG));
+    wt_emit_address_of(a, host_arg_reg(1), box_field(&shape, 0, 0));
+    wt_emit_address_of(a, host_arg_reg(2), box_field(&shape, signature->param_count, 0));
+    wt_emit_call_pointer(a, wt_address(TARGET_REG, offsetof(wt_function, host)));
+    raise_returned_error(a);
+    unbox_results(a, &shape, type);
     end_exit(a, batch, &shape);
 }
 
@@ -218,7 +258,25 @@ static wt_reg keep_host_arg(wt_asm *a, wt_regset *free, unsigned index)
     return reg;
 }
 
-static void compile_entry(wt_asm *a, wt_code_batch *batch)
+static int32_t image_offset(wt_reg reg)
+{
+    return (int32_t)(reg * sizeof(wt_bits));
+}
+
+/* Those that any of the module's types uses. Most use few of the float registers. */
+static wt_regset argument_regs(const wt_module *module)
+{
+    wt_regset regs = 0;
+    for (uint32_t t = 0; t < module->types.count; t++) {
+        const wt_func_type *type = module->types.items[t];
+        for (uint32_t i = 0; i < type->signature.param_count; i++)
+            if (!type->places[i].on_stack)
+                regs |= WT_REG_BIT(type->places[i].reg);
+    }
+    return regs;
+}
+
+static void compile_entry(wt_asm *a, const wt_module *module, wt_code_batch *batch)
 {
     enum {
         FUNCTION,
@@ -237,11 +295,10 @@ static void compile_entry(wt_asm *a, wt_code_batch *batch)
     move_stack_values(a, true, host_arg_reg(ARGUMENTS), host_arg_reg(END));
     wt_emit_load(a, WT_I64, WT_CALLEE_REG, wt_register(host_arg_reg(FUNCTION)));
     wt_emit_load(a, WT_I32, WT_SIGNATURE_REG, wt_register(host_arg_reg(SIGNATURE)));
-    for (int bank = 0; bank < 2; bank++) {
-        for (unsigned i = 0; i < wt_wasm_convention.reg_counts[bank]; i++) {
-            wt_reg reg = wt_wasm_convention.regs[bank][i];
-            wt_emit_load(a, bank ? WT_V128 : WT_I64, reg, wt_address(image, image_offset(reg)));
-        }
+    for (wt_regset left = argument_regs(module); left; left &= left - 1) {
+        wt_reg reg = wt_first_reg(left);
+        wt_type type = WT_REG_BIT(reg) & WT_FLOAT_REGS ? WT_V128 : WT_I64;
+        wt_emit_load(a, type, reg, wt_address(image, image_offset(reg)));
     }
     wt_emit_switch_instance(a, WT_CALLEE_FIELD(context));
     wt_emit_call_pointer(a, WT_CALLEE_FIELD(checked_entry));
@@ -258,7 +315,7 @@ static void compile_entry(wt_asm *a, wt_code_batch *batch)
 
 void wt_compile_stubs(wt_asm *a, const wt_module *module, wt_code_batch *batch)
 {
-    compile_entry(a, batch);
+    compile_entry(a, module, batch);
     for (int trap = 0; trap < WT_TRAP_COUNT; trap++)
         compile_trap(a, batch, trap);
     for (int probe = 0; probe < WT_PROBE_COUNT; probe++)

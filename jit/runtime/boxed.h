@@ -1,5 +1,5 @@
-/* Calls with boxed values, in both directions. Generated code only moves registers to and from an
- * image of them; C does the rest, by the function's type. */
+/* Calls into wasm with boxed values. A module's one entry only moves registers to and from an image
+ * of them; C does the rest, by the function's type. */
 #ifndef WT_JIT_RUNTIME_BOXED_H
 #define WT_JIT_RUNTIME_BOXED_H
 
@@ -15,8 +15,5 @@ typedef struct wt_register_image {
  * the stack results from there to `end`. */
 typedef void wt_entry(const wt_function *function, wt_register_image *registers, uint8_t *arguments,
                       uint8_t *results, uint8_t *end, uint32_t signature);
-
-/* What the slow exit of an import calls. */
-void wt_call_callback(wt_function *function, wt_register_image *registers, uint8_t *stack);
 
 #endif

@@ -2,6 +2,7 @@
 #ifndef WT_JIT_RUNTIME_INSTANCE_H
 #define WT_JIT_RUNTIME_INSTANCE_H
 
+#include "jit/runtime/boxed.h"
 #include "jit/runtime/labels.h"
 #include "jit/runtime/memory.h"
 #include "jit/runtime/table.h"
@@ -24,6 +25,7 @@ struct wt_instance {
     wt_store *store;
     wt_module *module;
     wt_context *context;
+    wt_entry *entry;        /* the module's */
     wt_function *functions; /* each is filled in when it is first referred to */
     wt_global *globals;     /* likewise */
     wt_memory *memory;

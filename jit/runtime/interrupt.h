@@ -24,7 +24,7 @@ WT_COLD pid_t wt_learn_thread_id(void);
  * out is in the same store. */
 WT_INLINE bool wt_publish_call(wt_store *store)
 {
-    if (atomic_load_explicit(&store->call, memory_order_relaxed) & WT_CALLING_THREAD)
+    if (wt_unlikely(atomic_load_explicit(&store->call, memory_order_relaxed) & WT_CALLING_THREAD))
         return false;
     pid_t thread = wt_likely(wt_thread_id) ? wt_thread_id : wt_learn_thread_id();
     atomic_signal_fence(memory_order_release);
