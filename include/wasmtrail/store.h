@@ -33,7 +33,7 @@ void wt_store_set_limits(wt_store *store, wt_store_limits limits);
 /* Stands for a call to a host function, until that returns. */
 typedef struct wt_caller wt_caller;
 
-/* The slow path. The types of `results` are already set. An error that it returns unwinds the
+/* The slow path. The `results` start as zeros of their types. An error that it returns unwinds the
  * guest and comes out of wt_call(). */
 typedef wt_error *wt_callback(wt_caller *caller, const wt_value *args, wt_value *results);
 

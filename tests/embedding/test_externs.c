@@ -195,6 +195,24 @@ TEST(bad_types_and_foreign_handles_are_refused)
     close_world(&w);
 }
 
+static wt_error *answer_if_not_zero(wt_caller *caller, const wt_value *args, wt_value *results)
+{
+    (void)caller;
+    if (args[0].i32)
+        results[0] = args[0];
+    return NULL;
+}
+
+TEST(a_result_that_a_callback_leaves_unset_is_zero)
+{
+    w = open_world("embedding/plugin", DEFAULTS);
+    assert_ok(wt_store_define_callback(w.store, "host", "visit", "i:i", answer_if_not_zero, NULL));
+    instantiate(&w);
+    assert_int_equal(call(w.instance, "visit", 42), 42);
+    assert_int_equal(call(w.instance, "visit", 0), 0);
+    close_world(&w);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -205,6 +223,7 @@ int main(void)
         cmocka_unit_test(an_export_can_be_imported_by_another_name),
         cmocka_unit_test(definitions_must_match_their_imports),
         cmocka_unit_test(bad_types_and_foreign_handles_are_refused),
+        cmocka_unit_test(a_result_that_a_callback_leaves_unset_is_zero),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
