@@ -3,17 +3,20 @@
 AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/include -I$(srcdir) -I$(builddir) \
 	$(PPROF_CFLAGS) $(JANSSON_CFLAGS) $(CMOCKA_CFLAGS)
 # GCC would join a struct's stores into one vector, and the compiler's next load would wait for it.
-AM_CFLAGS = -std=gnu11 -pthread -fno-tree-slp-vectorize \
+AM_CFLAGS = -std=gnu11 -pthread -fno-tree-slp-vectorize -fPIC -fno-semantic-interposition \
 	-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes
 ARFLAGS = cr
+# These export only what the public headers declare. All of frames/ is there for other JITs.
+jit/%.o profiler/%.o: AM_CFLAGS += -fvisibility=hidden
 
-noinst_LIBRARIES = libwasmtrail-profiler.a libwasmtrail.a libwasmtrail-frames.a
+lib_LIBRARIES = libwasmtrail-profiler.a libwasmtrail.a libwasmtrail-frames.a
 libwasmtrail_frames_a_SOURCES =
 libwasmtrail_a_SOURCES =
 libwasmtrail_profiler_a_SOURCES =
 nodist_libwasmtrail_profiler_a_SOURCES =
 ENGINE_LIBS = libwasmtrail.a libwasmtrail-frames.a
-PROFILER_LIBS = libwasmtrail-profiler.a $(ENGINE_LIBS) $(PPROF_LIBS) $(DEMANGLE_LIBS)
+SAMPLER_LIBS = $(PPROF_LIBS) $(DEMANGLE_LIBS)
+PROFILER_LIBS = libwasmtrail-profiler.a $(ENGINE_LIBS) $(SAMPLER_LIBS)
 
 bin_PROGRAMS =
 check_PROGRAMS =
@@ -29,9 +32,14 @@ include bench/local.mk
 include frames/local.mk
 include jit/local.mk
 include jit/wasi/local.mk
+include packaging/local.mk
 include profiler/local.mk
 include profiler/sampler/local.mk
 include tests/local.mk
+
+# Automake does not notice when the flags above change.
+$(libwasmtrail_frames_a_OBJECTS) $(libwasmtrail_a_OBJECTS) $(libwasmtrail_profiler_a_OBJECTS): \
+	Makefile.am
 
 # For ./dev lint: every program, built but not run, and clang-tidy on every file that is ours.
 .PHONY: programs tidy tidy-arch

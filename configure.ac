@@ -46,6 +46,8 @@ AC_ARG_VAR([WASM_CC], [C compiler for the WASI programs of the tests and example
 : "${WASM_CC:=clang --target=wasm32-wasi --sysroot=/usr}"
 
 AC_ARG_VAR([EMULATOR], [command that runs the tests' programs in a cross build])
+dnl The man page is made from what the program prints.
+AM_CONDITIONAL([CAN_RUN], [test "$cross_compiling" = no || test -n "$EMULATOR"])
 
 AC_CONFIG_FILES([Makefile])
 AC_OUTPUT

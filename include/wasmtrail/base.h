@@ -10,13 +10,16 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* The shared libraries export what is declared between these. */
+// clang-format off
 #ifdef __cplusplus
-#define WT_BEGIN_DECLS extern "C" {
-#define WT_END_DECLS }
+#define WT_BEGIN_DECLS _Pragma("GCC visibility push(default)") extern "C" {
+#define WT_END_DECLS } _Pragma("GCC visibility pop")
 #else
-#define WT_BEGIN_DECLS
-#define WT_END_DECLS
+#define WT_BEGIN_DECLS _Pragma("GCC visibility push(default)")
+#define WT_END_DECLS _Pragma("GCC visibility pop")
 #endif
+// clang-format on
 
 #define WT_MUST_USE __attribute__((warn_unused_result))
 
