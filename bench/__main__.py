@@ -10,7 +10,8 @@ from pathlib import Path
 from bench.engines import Engines
 from bench.measure import BenchError, Command, run
 from bench.programs import PROGRAMS, Program
-from bench.sections import SECTIONS, Bench
+from bench.sections import SECTIONS
+from bench.setting import Bench
 
 
 def argument_parser() -> argparse.ArgumentParser:

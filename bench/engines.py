@@ -7,7 +7,8 @@ from pathlib import Path
 from bench.measure import Command
 from bench.programs import Program
 
-RUNNERS = Path(__file__).resolve().parent / "peers"
+ROOT = Path(__file__).resolve().parent.parent
+RUNNERS = ROOT / "bench/peers"
 
 # Each compiles all functions before the run, with one compiler, on the calling thread.
 EAGER = ["--no-wasm-lazy-compilation", "--wasm-num-compilation-tasks=0"]
@@ -36,8 +37,7 @@ class Engines:
 
     def arm64(self, *args: str | Path) -> Command:
         """The cross build, under qemu-user."""
-        root = RUNNERS.parent.parent
-        return Command([root / "dev", "arm64", "exec", root / "build-arm64/wasmtrail", *args])
+        return Command([ROOT / "dev", "arm64", "exec", ROOT / "build-arm64/wasmtrail", *args])
 
     def pprof(self, *args: str | Path) -> Command:
         return Command([self.peers / "bin/go", "tool", "pprof", *args])

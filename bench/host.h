@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <time.h>
 #include <wasmtrail/error.h>
+#include <wasmtrail/module.h>
 #include <wasmtrail/store.h>
 
 static inline void check(const wt_error *error)
@@ -20,6 +21,21 @@ static inline wt_function *exported(wt_instance *instance, const char *name)
     if (!function)
         errx(EXIT_FAILURE, "the module exports no function %s", name);
     return function;
+}
+
+/* For a process that ends with its measurement, and so frees nothing. */
+static inline wt_instance *load_descend(const char *path, wt_native *bottom)
+{
+    wt_engine *engine;
+    wt_store *store;
+    wt_module *module;
+    wt_instance *instance;
+    check(wt_engine_new(NULL, &engine));
+    check(wt_store_new(engine, &store));
+    check(wt_store_define_native(store, "host", "bottom", ":", bottom, NULL));
+    check(wt_module_load(engine, path, &module));
+    check(wt_instantiate(store, module, &instance));
+    return instance;
 }
 
 static inline double now_seconds(void)

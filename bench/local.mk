@@ -1,16 +1,23 @@
-EXTRA_PROGRAMS += bench/timed-calls bench/timed-run
+TIMERS = bench/timed-calls bench/timed-hooks bench/timed-run bench/timed-sampling \
+	bench/timed-walk
+EXTRA_PROGRAMS += $(TIMERS)
 bench_timed_calls_SOURCES = bench/host.h bench/timed-calls.c
 bench_timed_calls_LDADD = $(ENGINE_LIBS)
 bench_timed_run_SOURCES = bench/host.h bench/timed-run.c
 bench_timed_run_LDADD = $(ENGINE_LIBS)
-CLEANFILES += bench/calls.wasm
+bench_timed_hooks_LDADD = $(ENGINE_LIBS)
+bench_timed_sampling_LDADD = $(PROFILER_LIBS) -lm
+bench_timed_walk_LDADD = $(ENGINE_LIBS) -lunwind
+CLEANFILES += bench/calls.wasm bench/descend.wasm
 
 EXTRA_PROGRAMS += bench/accuracy/without-perf
 ACCURACY_GUESTS = bench/accuracy/deep.wasm bench/accuracy/half.wasm bench/accuracy/split.wasm
 $(ACCURACY_GUESTS): bench/accuracy/work.h
 CLEANFILES += $(ACCURACY_GUESTS)
-.PHONY: accuracy-programs
-accuracy-programs: bench/accuracy/without-perf $(ACCURACY_GUESTS)
+
+.PHONY: bench-programs
+bench-programs: $(TIMERS) bench/calls.wasm bench/descend.wasm bench/accuracy/without-perf \
+	$(ACCURACY_GUESTS)
 
 EXTRA_DIST += \
 	bench/__init__.py \
@@ -24,13 +31,16 @@ EXTRA_DIST += \
 	bench/call_graph.py \
 	bench/calls.wat \
 	bench/corpus \
+	bench/descend.wat \
 	bench/engines.py \
 	bench/install-peers.sh \
 	bench/loops.py \
 	bench/measure.py \
 	bench/peers \
+	bench/probes.py \
 	bench/programs.py \
 	bench/sections.py \
+	bench/setting.py \
 	bench/shapes.py \
 	bench/stacks.py \
 	bench/table.py

@@ -1,42 +1,21 @@
 """What the benchmark measures. Each section prints one table."""
 
 import os
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable
 from functools import partial
 from math import prod
 from pathlib import Path
 
-from bench import accuracy, binary, loops, shapes, stacks
+from bench import accuracy, loops, probes, shapes, stacks
 from bench.call_graph import CallGraph
-from bench.engines import LIFTOFF, RUNNERS, TURBOFAN, Engines, v8_profiler
+from bench.engines import LIFTOFF, ROOT, RUNNERS, TURBOFAN, Engines, v8_profiler
 from bench.measure import Command, best_of, figure, peak_megabytes, run, wall_seconds
 from bench.programs import HELLO, Program
+from bench.setting import Bench, execute_seconds, figures
 from bench.table import Column, Table, quotient, ratio
 
 WASMER_COMPILERS = ["singlepass", "cranelift"]
 PROFILE_HZ = 10_000
-
-
-@dataclass(frozen=True)
-class Bench:
-    engines: Engines
-    programs: Sequence[Program]
-    runs: int
-    scratch: Path
-
-    def best(self, measure: Callable[[Command], float], *commands: Command) -> list[float]:
-        return best_of(self.runs, [partial(measure, command) for command in commands])
-
-    def stripped(self, program: Program, section_prefix: bytes) -> Path:
-        original = self.engines.module(program)
-        copy = self.scratch / original.name
-        copy.write_bytes(binary.without_custom_sections(original.read_bytes(), section_prefix))
-        return copy
-
-
-def figures(unit: str, format: str, *engines: str) -> list[Column]:
-    return [Column(f"{engine}, {unit}" if unit else engine, format) for engine in engines]
 
 
 def versus(*peers: str) -> list[Column]:
@@ -45,10 +24,6 @@ def versus(*peers: str) -> list[Column]:
 
 def compile_seconds(command: Command, cpus: int = 1) -> float:
     return figure(run(command, cpus).stdout, "seconds")
-
-
-def execute_seconds(command: Command) -> float:
-    return figure(run(command, cpus=1).stderr, "execute")
 
 
 def one_thread_compilers(engines: Engines, module: Path) -> list[Command]:
@@ -285,6 +260,7 @@ def arm64_loops(bench: Bench) -> None:
         + [ratio("ARM64 ÷ x86-64")],
     )
     engines, recording = bench.engines, bench.scratch / "loops.pb.gz"
+    run(Command([ROOT / "dev", "arm64", "build"]))
     for program in bench.programs:
         module = engines.module(program)
         x64 = loops.listings(lambda f: run(engines.wasmtrail("disasm", module, str(f))).stdout)
@@ -316,6 +292,10 @@ SECTIONS: dict[str, Callable[[Bench], None]] = {
     "sampling": sampling,
     "stacks": wrong_stacks,
     "hottest": hottest,
+    "walk": probes.walk,
+    "sample-cost": probes.sampling_floor,
+    "hooks": probes.hooks,
+    "sites": probes.patch_sites,
     "arm64-loops": arm64_loops,
     "accuracy": sampler_accuracy,
 }

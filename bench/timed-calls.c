@@ -1,7 +1,6 @@
 /* Times one kind of call between the host and calls.wat, as peers/calls.mjs does on Node.js. */
 #include <stdio.h>
 #include <string.h>
-#include <wasmtrail/module.h>
 
 #include "bench/host.h"
 

@@ -19,13 +19,17 @@
 #ifndef WT_FRAMES_ARM64_LAYOUT_H
 #define WT_FRAMES_ARM64_LAYOUT_H
 
+/* The benchmark also builds with 0, to see what the sites cost. Hooks do not work then. */
+#ifndef WT_PATCH_SITE_BYTES
+#define WT_PATCH_SITE_BYTES 4
+#endif
+
 enum {
     A64_INSTRUCTION_BYTES = 4,
     A64_OVERFLOW_AT = 20,
     WT_NORMAL_ENTRY_AT = 28,
     WT_FP_PUSHED_AT = 32,
     WT_FRAME_BUILT_AT = 36,
-    WT_PATCH_SITE_BYTES = 4,
 
     WT_RECORD_CALLER_FP = 0,
     WT_RECORD_CALLER_PC = 8,

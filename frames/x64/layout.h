@@ -15,12 +15,16 @@
 #ifndef WT_FRAMES_X64_LAYOUT_H
 #define WT_FRAMES_X64_LAYOUT_H
 
+/* The benchmark also builds with 0, to see what the sites cost. Hooks do not work then. */
+#ifndef WT_PATCH_SITE_BYTES
+#define WT_PATCH_SITE_BYTES 5
+#endif
+
 enum {
     WT_NORMAL_ENTRY_AT = 11,
     WT_FP_PUSHED_AT = 12,
     WT_FRAME_BUILT_AT = 15,
-    WT_PATCH_SITE_BYTES = 5,
-    WT_EPILOGUE_SITE_BEFORE_RETURN = 6,
+    WT_EPILOGUE_SITE_BEFORE_RETURN = WT_PATCH_SITE_BYTES + 1,
 
     WT_RECORD_CALLER_FP = 0,
     WT_RECORD_CALLER_PC = 8,
