@@ -39,14 +39,19 @@ static bool is_pooled(const wt_arena *arena, const void *array)
     return (uintptr_t)array - (uintptr_t)arena->pool < arena->pool_size;
 }
 
-void *wt_arena_grow(wt_arena *arena, void *array, size_t old_size, size_t size)
+void *wt_arena_grow(wt_arena *arena, void *array, size_t used, size_t size)
 {
-    if (array && !is_pooled(arena, array))
+    /* For a small array realloc would copy, and so touch, the part that was never used. */
+    if (used > MAX_ARRAY_BYTES && !is_pooled(arena, array))
         return realloc(array, size);
     bool fits = size <= MAX_ARRAY_BYTES && size < arena->end - arena->next;
     void *grown = fits ? arena->pool + arena->next : malloc(size);
     arena->next += fits ? wt_align_up(size, ALIGNMENT) : 0;
-    return grown && array ? memcpy(grown, array, old_size) : grown;
+    if (grown && array) {
+        memcpy(grown, array, used);
+        wt_arena_free(arena, array);
+    }
+    return grown;
 }
 
 void wt_arena_free(const wt_arena *arena, void *array)

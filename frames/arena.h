@@ -18,8 +18,8 @@ wt_arena wt_arena_pool_new(unsigned count);
 wt_arena wt_arena_in_pool(const wt_arena *first, unsigned index);
 void wt_arena_pool_free(wt_arena *first);
 
-/* As realloc and free. */
-void *wt_arena_grow(wt_arena *arena, void *array, size_t old_size, size_t size);
+/* As realloc, but only the first `used` bytes are kept; and as free. */
+void *wt_arena_grow(wt_arena *arena, void *array, size_t used, size_t size);
 void wt_arena_free(const wt_arena *arena, void *array);
 
 #endif

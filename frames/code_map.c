@@ -5,8 +5,10 @@
 
 #include <pthread.h>
 #include <stdatomic.h>
-#include <stdlib.h>
+#include <sys/mman.h>
 #include <wasmtrail/frames.h>
+
+#include "frames/mapping.h"
 
 enum {
     PAGE_BITS = 12,
@@ -28,10 +30,13 @@ static pthread_mutex_t observers_lock = PTHREAD_MUTEX_INITIALIZER;
 static slot *add_node(slot *parent)
 {
     void *existing = NULL;
-    slot *node = calloc(NODE_SLOTS, sizeof *node);
-    if (!node || atomic_compare_exchange_strong(parent, &existing, node))
+    void *node = NULL;
+    size_t size = 0;
+    /* Most of it is never touched, which calloc would spoil. */
+    if (!wt_mapping_grow(&node, &size, NODE_SLOTS * sizeof(slot)) ||
+        atomic_compare_exchange_strong(parent, &existing, node))
         return node;
-    free(node);
+    munmap(node, size);
     return existing;
 }
 

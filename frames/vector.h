@@ -27,19 +27,19 @@ enum {
         uint32_t count, capacity; \
     }
 
-/* Makes room for `extra` more items. */
-#define wt_vector_reserve(bailout, vector, extra)                                               \
-    (wt_unlikely((size_t)(vector).count + (extra) > (vector).capacity)                          \
-         ? (void)((vector).items =                                                              \
-                      wt_vector_grow(bailout, (vector).items, &(vector).capacity,               \
-                                     (size_t)(vector).count + (extra), sizeof *(vector).items)) \
+/* Makes room for `extra` more items. Only the first `count` are kept. */
+#define wt_vector_reserve(bailout, vector, extra)                                                 \
+    (wt_unlikely((size_t)(vector).count + (extra) > (vector).capacity)                            \
+         ? (void)((vector).items =                                                                \
+                      wt_vector_grow(bailout, (vector).items, (vector).count, &(vector).capacity, \
+                                     (size_t)(vector).count + (extra), sizeof *(vector).items))   \
          : (void)0)
 
 /* Gives a pointer to a new, uninitialized last item. */
 #define wt_vector_add(bailout, vector) \
     (wt_vector_reserve(bailout, vector, 1), &(vector).items[(vector).count++])
 
-WT_COLD void *wt_vector_grow(wt_bailout *bailout, void *items, uint32_t *capacity, size_t needed,
-                             size_t item_size) __attribute__((returns_nonnull));
+WT_COLD void *wt_vector_grow(wt_bailout *bailout, void *items, uint32_t count, uint32_t *capacity,
+                             size_t needed, size_t item_size) __attribute__((returns_nonnull));
 
 #endif

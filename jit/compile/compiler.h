@@ -98,7 +98,7 @@ typedef struct wt_compiler {
     wt_asm code;
     wt_reader in;
 
-    /* The operand stack. `values.items[0]` is a sentinel, and `values.count` is unused. */
+    /* The operand stack. `values.items[0]` is a sentinel, and `top` stands for its count. */
     wt_stack_value *top, *settled;
     WT_VECTOR(wt_stack_value) values;
     WT_VECTOR(wt_operand) spill_slots[2]; /* for scalars and vectors, by position on the stack */

@@ -9,7 +9,8 @@ enum {
 
 static void make_room(wt_compiler *c, uint32_t height, uint32_t settled, uint32_t count)
 {
-    wt_reserve_in(c, values, (size_t)height + count + (size_t)(c->in.end - c->in.pos));
+    c->values.count = WT_MIN(height, c->values.capacity);
+    wt_reserve_in(c, values, (size_t)1 + count + (size_t)(c->in.end - c->in.pos));
     c->top = c->values.items + height;
     c->settled = c->values.items + settled;
 }
