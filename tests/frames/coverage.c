@@ -4,6 +4,7 @@
 
 #include "frames/activation.h"
 #include "frames/context.h"
+#include "jit/module/module.h"
 
 typedef enum phase {
     FIRST_INSTRUCTION,
@@ -29,6 +30,8 @@ static struct {
     {"fast import", WT_CODE_EXIT, WT_EXIT_IMPORT_JIT, PHASES, {0}},
     {"slow import", WT_CODE_EXIT, WT_EXIT_IMPORT_INTERP, PHASES, {0}},
     {"helper", WT_CODE_EXIT, WT_EXIT_NATIVE, PHASES, {0}},
+    {"probe", WT_CODE_PROBE, WT_EXIT_NATIVE, PHASES, {0}},
+    {"wrapper", WT_CODE_PROBE, WT_EXIT_NONE, IN_HOST, {0}},
     {"trap", WT_CODE_TRAP, WT_EXIT_TRAP, RETURNING, {0}},
 };
 
@@ -51,6 +54,12 @@ static struct {
     X(OVERFLOW, "frames handed to a trap after they were built", 0)                                \
     X(UNWIND, "unwindings", 0)                                                                     \
     X(NESTED_UNWIND, "unwindings to an entry that is not the first", 0)                            \
+    X(PROBED_FUNCTION, "probes called by a function", 0)                                           \
+    X(PROBED_EXIT, "probes called by an exit", 0)                                                  \
+    X(PROBED_WRAPPER, "probes called by a wrapper", 0)                                             \
+    X(PROBE_UNWINDS, "traps from a probe", 0)                                                      \
+    X(TURNED_CALL, "calls turned to a wrapper", 0)                                                 \
+    X(TURNED_THUNK, "thunks turned to a wrapper", 0)                                               \
     X(POPPING, "steps between restoring fp and popping arguments", TRAIT_GRADUAL_LEAVING)          \
     X(LEFT, "jumps to a trap from a frame that was taken down", TRAIT_GRADUAL_LEAVING)             \
     X(SIGNED_LINK, "steps with a signed address in the link register", TRAIT_SIGNED_RETURNS)       \
@@ -93,7 +102,15 @@ static void note_call(const shadow *s, const shadow_frame *caller, const shadow_
         events[s->last.is_indirect ? INDIRECT_CALL : DIRECT_CALL]++;
         events[FOREIGN_CALL] += caller->code.module != callee->code.module;
     } else if (callee->kind == WT_CODE_TRAP) {
-        events[caller->kind == WT_CODE_FUNCTION ? CHECK : HOST_ERROR]++;
+        events[CHECK] += caller->kind == WT_CODE_FUNCTION;
+        events[HOST_ERROR] += caller->kind == WT_CODE_EXIT;
+        events[PROBE_UNWINDS] += caller->kind == WT_CODE_PROBE;
+    } else if (callee->kind == WT_CODE_PROBE && callee->reason == WT_EXIT_NONE) {
+        events[TURNED_CALL]++;
+    } else if (callee->kind == WT_CODE_PROBE) {
+        events[PROBED_FUNCTION] += caller->kind == WT_CODE_FUNCTION;
+        events[PROBED_EXIT] += caller->kind == WT_CODE_EXIT;
+        events[PROBED_WRAPPER] += caller->kind == WT_CODE_PROBE;
     }
 }
 
@@ -135,6 +152,10 @@ static void note_replacement(const shadow *s, const shadow_frame *top)
 {
     if (s->replaced != WT_CODE_THUNK)
         events[top->was_built ? OVERFLOW : MISMATCH]++;
+    else if (top->kind == WT_CODE_PROBE)
+        events[TURNED_THUNK]++;
+    else if (top->code.module->code.direct_reach)
+        return; /* it is not really far */
     else if (top->kind == WT_CODE_FUNCTION)
         events[s->registers.pc > top->call.begin ? FAR_FORWARDS : FAR_BACKWARDS]++;
     else

@@ -97,7 +97,13 @@ static void define_host(guest *g)
 
 void open_guest(guest *g, wt_engine_options options)
 {
-    g->main = open_world("frames/stepping", options);
+    open_guest_in(g, new_engine(options));
+}
+
+void open_guest_in(guest *g, wt_engine *engine)
+{
+    g->main = (world){.engine = engine, .module = load_fixture(engine, "frames/stepping")};
+    assert_ok(wt_store_new(engine, &g->main.store));
     g->library = load_fixture(g->main.engine, "frames/library");
     define_host(g);
     wt_instance *library = NULL;

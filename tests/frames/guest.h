@@ -11,6 +11,7 @@ typedef struct guest {
 
 /* The guest must not move until it is closed. */
 void open_guest(guest *g, wt_engine_options options);
+void open_guest_in(guest *g, wt_engine *engine); /* which the guest then owns */
 void close_guest(guest *g);
 
 #endif

@@ -34,6 +34,7 @@ tests_frames_test_stepping_SOURCES = tests/frames/test_stepping.c $(FRAMES_GUEST
 	tests/frames/compare.c tests/frames/compare.h \
 	tests/frames/coverage.c tests/frames/coverage.h \
 	tests/frames/far.c tests/frames/far.h \
+	tests/frames/hooked.c tests/frames/hooked.h tests/hooks/ledger.c tests/hooks/ledger.h \
 	tests/frames/scenarios.c tests/frames/scenarios.h \
 	tests/frames/shadow.c tests/frames/shadow.h
 tests_frames_test_stepping_LDADD = $(API_TEST_LIBS) $(DISASM_LIBS)

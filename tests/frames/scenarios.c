@@ -163,6 +163,9 @@ const scenario tour =
             CALL("[import] host.slow", "call#5"),
             CALL("leaf", "call#6"));
 
+const scenario one_function = RETURNS("leaf", 1, 2, ENTER("leaf"));
+const scenario one_edge = RETURNS("store", 0, 0, ENTER("store"), CALL("leaf", "call"));
+
 const scenario far_calls[] = {
     RETURNS("forwards", 1, 24,
         ENTER("forwards"),

@@ -20,6 +20,9 @@ extern const scenario calls[], bodies[], exits[], traps[], overflows[];
 
 extern const scenario tour;
 
+/* The shortest runs with a hooked function, and with a hooked edge. */
+extern const scenario one_function, one_edge;
+
 /* Runs of the module in far.h. */
 extern const scenario far_calls[], far_overflow;
 

@@ -7,6 +7,10 @@ static const script_line unknown = {.label = "?"};
 static const script_line interruption = {.label = "[trap] interrupted"};
 static const script_line late_interruption = {.label = "[trap] unwind"};
 
+/* Probes and wrappers have one label, and only a probe leaves generated code. */
+static const char probe_label[] = "[probe]";
+static const char wrapper_label[] = "[probe]";
+
 static const wt_code_range *find_range(const wt_code_range *ranges, size_t count, uintptr_t offset)
 {
     for (size_t i = 0; i < count; i++)
@@ -57,6 +61,7 @@ static void name_frame(shadow_frame *frame, const char *label, code_span code)
         wt_exit_reason reason;
     } meanings[] = {
         {"[thunk]", WT_CODE_THUNK, WT_EXIT_NONE},
+        {"[probe]", WT_CODE_PROBE, WT_EXIT_NONE},
         {"[entry]", WT_CODE_ENTRY, WT_EXIT_NONE},
         {"[import fast] ", WT_CODE_EXIT, WT_EXIT_IMPORT_JIT},
         {"[import] ", WT_CODE_EXIT, WT_EXIT_IMPORT_INTERP},
@@ -69,14 +74,21 @@ static void name_frame(shadow_frame *frame, const char *label, code_span code)
         i++;
     frame->label = label;
     frame->kind = meanings[i].kind;
-    frame->reason = meanings[i].reason;
+    frame->reason = label == probe_label ? WT_EXIT_NATIVE : meanings[i].reason;
     frame->code = code;
+}
+
+static bool is_on_stack(const shadow *s, code_span code)
+{
+    for (size_t i = 0; i < s->depth; i++)
+        if (s->frames[i].code.begin == code.begin)
+            return true;
+    return false;
 }
 
 static const script_line *next_line(shadow *s, code_span code)
 {
-    const shadow_frame *top = shadow_top(s);
-    if (s->script->repeats && top && top->code.begin == code.begin)
+    if (s->script->repeats && is_on_stack(s, code))
         return s->script;
     s->script += s->script->repeats;
     if (s->script->label)
@@ -85,13 +97,23 @@ static const script_line *next_line(shadow *s, code_span code)
     return &unknown;
 }
 
-/* Scripts leave thunks out. One stands in for the next line, until it jumps there. */
+/* Scripts leave out probes, and also thunks and wrappers, which stand in for the next line. */
 static script_line line_for(shadow *s, const wt_code_range *range, code_span code)
 {
-    if (range->kind != WT_CODE_THUNK)
-        return *next_line(s, code);
-    s->thunks++;
-    return (script_line){.label = "[thunk]", .from = s->script->from};
+    if (range->kind == WT_CODE_THUNK) {
+        s->thunks++;
+        return (script_line){.label = "[thunk]", .from = s->script->from};
+    }
+    if (range->kind == WT_CODE_PROBE && range->reason == WT_EXIT_NONE) {
+        s->wrappers++;
+        return (script_line){.label = wrapper_label, .from = s->script->from};
+    }
+    if (range->kind == WT_CODE_PROBE) {
+        s->probes++;
+        return (script_line){.label = probe_label};
+    }
+    return s->is_interrupted && range->kind == WT_CODE_TRAP ? late_interruption
+                                                            : *next_line(s, code);
 }
 
 static shadow_frame *push(shadow *s)
@@ -114,7 +136,8 @@ static shadow_frame *push_code(shadow *s, const script_line *line, code_span cod
     if (is_from_function && line->from)
         frame->call_offset =
             find_instruction(caller->code.module, shadow_function_index(caller), line->from);
-    if (is_from_function && !frame->call_offset && line != &interruption)
+    if (is_from_function && !frame->call_offset && line != &interruption &&
+        line->label != probe_label)
         s->lost = "the script names no instruction of the caller";
     return frame;
 }
@@ -154,8 +177,7 @@ static shadow_move follow(shadow *s, const wt_registers *now, const wt_code_rang
     if (!range)
         return MOVE_NONE;
     if (s->next.flow == FLOW_CALL) {
-        bool is_unscripted = s->is_interrupted && range->kind == WT_CODE_TRAP;
-        script_line line = is_unscripted ? late_interruption : line_for(s, range, code);
+        script_line line = line_for(s, range, code);
         push_code(s, &line, code);
         return MOVE_CALL;
     }

@@ -65,7 +65,7 @@ typedef struct shadow {
     wt_registers registers;
     instruction last, next;
     bool in_host;
-    unsigned thunks; /* that the run has gone through */
+    unsigned thunks, probes, wrappers; /* that the run has gone through */
 } shadow;
 
 /* Follows the thread to its next instruction. */

@@ -21,6 +21,9 @@ typedef void step_handler(void *ucontext);
 void stepper_start(step_handler *handler);
 void stepper_stop(void);
 
+/* For the handler, at the first instruction of a host function: the next step is in its caller. */
+void stepper_step_out(void *ucontext);
+
 /* The handler of another signal must end with this if it has moved the pc. */
 void stepper_follow(void *ucontext);
 

@@ -8,11 +8,13 @@
 #include "tests/frames/compare.h"
 #include "tests/frames/coverage.h"
 #include "tests/frames/far.h"
-#include "tests/frames/guest.h"
+#include "tests/frames/hooked.h"
 #include "tests/frames/scenarios.h"
+#include "tests/hooks/ledger.h"
 
 enum {
     SMALL_STACK_BYTES = 256 << 10,
+    ENTRY_DEPTH = 2, /* wt_call() and its entry */
     STACK_PROBE_BYTES = 256,
     BYTES_TO_OVERFLOW = 2048,
     BYTES_TO_FAR_OVERFLOW = 32 << 10,
@@ -40,6 +42,10 @@ static struct run {
 
 static guest the_guest;
 static struct sigaction engines_fault_action;
+
+/* Saves time in runs with hooks: the host functions of probes and traps are not stepped through,
+ * and interrupts come only between the entry's call and its return. */
+static bool is_brisk;
 
 static void judge(void)
 {
@@ -100,11 +106,14 @@ static void on_step(void *ucontext)
     run.must_be_interrupted |= run.was_requested_in_wasm && s->move == MOVE_HOST_RETURN;
     if (!s->depth)
         return;
-    if (++run.steps_in_call == run.interrupt_at)
+    if ((!is_brisk || s->depth > ENTRY_DEPTH) && ++run.steps_in_call == run.interrupt_at)
         interrupt(ucontext);
-    if (s->is_interrupted && s->in_host && shadow_top(s)->kind == WT_CODE_TRAP &&
-        run.interrupt_at % WHOLE_INTERRUPTS_EVERY)
+    bool host_handles_trap = s->in_host && shadow_top(s)->kind == WT_CODE_TRAP;
+    bool host_runs_hooks = s->in_host && shadow_top(s)->kind == WT_CODE_PROBE;
+    if (host_handles_trap && s->is_interrupted && run.interrupt_at % WHOLE_INTERRUPTS_EVERY)
         stepper_stop();
+    else if (is_brisk && (host_handles_trap || host_runs_hooks))
+        stepper_step_out(ucontext);
 }
 
 static void prepare(const scenario *plan)
@@ -117,9 +126,14 @@ static void step_through(const scenario *plan)
 {
     struct sigaction action = {.sa_sigaction = on_fault, .sa_flags = SA_SIGINFO};
     sigaction(SIGSEGV, &action, &engines_fault_action);
+    wt_function *function = wt_instance_function(the_guest.main.instance, wt_name_of(plan->export));
+    wt_value value = {.type = WT_I32, .i32 = plan->argument};
     stepper_start(on_step);
-    run.error = try_call(the_guest.main.instance, plan->export, plan->argument, &run.result);
+    run.error = wt_call(function, &value, 1, &value);
     stepper_stop();
+    run.result = value.i32;
+    if (!ledger_is_settled())
+        run.broken_promise = "hooks must be left before wt_call() returns";
     sigaction(SIGSEGV, &engines_fault_action, NULL);
 }
 
@@ -151,16 +165,20 @@ static void assert_ran_as_planned(const scenario *plan)
     assert_int_equal(run.shadow.depth, 0);
 }
 
+static void check(const scenario *plan)
+{
+    prepare(plan);
+    step_through(plan);
+    assert_ran_as_planned(plan);
+}
+
 static void step_through_each(const scenario *plans)
 {
     const wt_engine_options modes[] = {DEFAULTS, EXPLICIT_CHECKS};
     for (size_t i = 0; i < WT_COUNT(modes); i++) {
         open_guest(&the_guest, modes[i]);
-        for (const scenario *plan = plans; plan->export; plan++) {
-            prepare(plan);
-            step_through(plan);
-            assert_ran_as_planned(plan);
-        }
+        for (const scenario *plan = plans; plan->export; plan++)
+            check(plan);
         close_guest(&the_guest);
     }
 }
@@ -211,14 +229,18 @@ static void *step_near_the_limit(void *plan)
     return NULL;
 }
 
+static void check_overflow(const scenario *plan)
+{
+    prepare(plan);
+    run_on_thread(SMALL_STACK_BYTES, step_near_the_limit, (void *)plan);
+    assert_ran_as_planned(plan);
+}
+
 TEST(stacks_are_exact_in_stack_overflow)
 {
     open_guest(&the_guest, DEFAULTS);
-    for (const scenario *plan = overflows; plan->export; plan++) {
-        prepare(plan);
-        run_on_thread(SMALL_STACK_BYTES, step_near_the_limit, (void *)plan);
-        assert_ran_as_planned(plan);
-    }
+    for (const scenario *plan = overflows; plan->export; plan++)
+        check_overflow(plan);
     close_guest(&the_guest);
 }
 
@@ -239,6 +261,37 @@ static void assert_islands_are_thunk_ranges(const wt_module *module)
     }
 }
 
+/* Detaches the hook, which must see one call in the first of the far calls. */
+static void assert_far_hook_works(wt_hook *hook)
+{
+    unsigned long entered = ledger.events[WT_CALL_ENTERED];
+    unsigned long returned = ledger.events[WT_CALL_RETURNED];
+    const scenario *plan = far_calls;
+    assert_int_equal(call(the_guest.main.instance, plan->export, plan->argument), plan->result);
+    assert_ok(wt_hook_detach(hook));
+    assert_int_equal(call(the_guest.main.instance, plan->export, plan->argument), plan->result);
+    assert_int_equal(ledger.events[WT_CALL_ENTERED] - entered, 1);
+    assert_int_equal(ledger.events[WT_CALL_RETURNED] - returned, 1);
+    assert_int_equal(ledger.mistakes, 0);
+}
+
+/* The probes are at the module's start, and the wrappers at its end. */
+static void assert_far_hooks_work(wt_module *module)
+{
+    static const char *const edges[][2] = {
+        {"forwards", "backwards"}, {"backwards", "leaf"}, {"forwards", "leaf"}};
+    wt_hook *hook = NULL;
+    wt_hook_callbacks callbacks = ledger_callbacks();
+    assert_ok(wt_hook_function(module, find_function(module, "backwards"), &callbacks, &hook));
+    assert_far_hook_works(hook);
+    for (size_t i = 0; i < WT_COUNT(edges); i++) {
+        callbacks = ledger_callbacks();
+        assert_ok(wt_hook_edge(module, find_function(module, edges[i][0]),
+                               find_function(module, edges[i][1]), &callbacks, &hook));
+        assert_far_hook_works(hook);
+    }
+}
+
 TEST(stacks_are_exact_in_far_calls_and_jumps)
 {
     bool has_thunks = stepper_traits() & TRAIT_THUNKS;
@@ -246,40 +299,88 @@ TEST(stacks_are_exact_in_far_calls_and_jumps)
     assert_int_equal(the_guest.main.module->code.islands.count > 0, has_thunks);
     assert_islands_are_thunk_ranges(the_guest.main.module);
     for (const scenario *plan = far_calls; plan->export; plan++) {
-        prepare(plan);
-        step_through(plan);
-        assert_ran_as_planned(plan);
+        check(plan);
         assert_int_equal(run.shadow.thunks > 0, has_thunks);
     }
-    prepare(&far_overflow);
-    run_on_thread(SMALL_STACK_BYTES, step_near_the_limit, (void *)&far_overflow);
-    assert_ran_as_planned(&far_overflow);
+    check_overflow(&far_overflow);
     assert_int_equal(run.shadow.thunks, has_thunks);
+    assert_far_hooks_work(the_guest.main.module);
     close_guest(&the_guest);
+}
+
+static void interrupt_at_every_instruction(const scenario *plan)
+{
+    /* The first call also binds symbols and finds the stack. */
+    assert_int_equal(call(the_guest.main.instance, plan->export, plan->argument), plan->result);
+    unsigned long at = 0;
+    unsigned long stopped = 0;
+    do {
+        prepare(plan);
+        run.interrupt_at = ++at;
+        step_through(plan);
+        if (run.error || run.must_be_interrupted) {
+            assert_stacks_were_right(plan);
+            assert_error(run.error, WT_ERROR_INTERRUPTED, "interrupted");
+            stopped++;
+        } else {
+            assert_ran_as_planned(plan);
+        }
+    } while (run.shadow.is_interrupted);
+    printf("# interrupted at each of %lu instructions; %lu runs stopped early\n", at - 1, stopped);
+    assert_true(stopped > 0);
 }
 
 TEST(a_run_can_be_interrupted_at_every_instruction)
 {
     open_guest(&the_guest, DEFAULTS);
-    /* The first call also binds symbols and finds the stack. */
-    assert_int_equal(call(the_guest.main.instance, tour.export, tour.argument), tour.result);
-    unsigned long at = 0;
-    unsigned long stopped = 0;
-    do {
-        prepare(&tour);
-        run.interrupt_at = ++at;
-        step_through(&tour);
-        if (run.error || run.must_be_interrupted) {
-            assert_stacks_were_right(&tour);
-            assert_error(run.error, WT_ERROR_INTERRUPTED, "interrupted");
-            stopped++;
-        } else {
-            assert_ran_as_planned(&tour);
-        }
-    } while (run.shadow.is_interrupted);
-    printf("# interrupted at each of %lu instructions; %lu runs stopped early\n", at - 1, stopped);
-    assert_true(stopped > 0);
+    interrupt_at_every_instruction(&tour);
     close_guest(&the_guest);
+}
+
+static unsigned long events_from_probes(void)
+{
+    return ledger.events[WT_CALL_ENTERED] + ledger.events[WT_CALL_RETURNED];
+}
+
+TEST(stacks_are_exact_in_the_host_code_of_hooks)
+{
+    open_hooked_guest(&the_guest, HOOKED_MODULES);
+    check(&one_edge);
+    assert_int_equal(run.shadow.probes, 4);
+    close_hooked_guest(&the_guest);
+}
+
+TEST(stacks_are_exact_with_hooks_on)
+{
+    const scenario *const lists[] = {calls, bodies, traps, exits}; /* the last grows the memory */
+    for (hooking how = 0; how < HOOKINGS; how++) {
+        open_hooked_guest(&the_guest, how);
+        for (size_t i = 0; i < WT_COUNT(lists); i++) {
+            for (const scenario *plan = lists[i]; plan->export; plan++) {
+                unsigned long before = events_from_probes();
+                check(plan);
+                if (how == HOOKED_MODULES)
+                    assert_int_equal(events_from_probes() - before, run.shadow.probes);
+            }
+        }
+        for (const scenario *plan = overflows; plan->export; plan++)
+            check_overflow(plan);
+        check(&one_edge);
+        assert_int_equal(run.shadow.wrappers, how != HOOKED_MODULES);
+        assert_int_equal(run.shadow.thunks, how == HOOKED_EDGES_THROUGH_THUNKS);
+        close_hooked_guest(&the_guest);
+    }
+    assert_true(ledger.events[WT_CALL_UNWOUND] > 0);
+}
+
+TEST(a_hooked_run_can_be_interrupted_at_every_instruction)
+{
+    open_hooked_guest(&the_guest, HOOKED_MODULES);
+    interrupt_at_every_instruction(&one_function);
+    close_hooked_guest(&the_guest);
+    open_hooked_guest(&the_guest, HOOKED_EDGES_THROUGH_THUNKS);
+    interrupt_at_every_instruction(&one_edge);
+    close_hooked_guest(&the_guest);
 }
 
 TEST(the_comparison_notices_a_pc_that_is_one_step_old)
@@ -301,6 +402,15 @@ TEST(the_steps_covered_every_state)
     assert_int_equal(missed, 0);
 }
 
+static int toggle_briskness(void **state)
+{
+    (void)state;
+    is_brisk = !is_brisk;
+    return 0;
+}
+
+#define BRISK_TEST(test) cmocka_unit_test_setup_teardown(test, toggle_briskness, toggle_briskness)
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -311,6 +421,9 @@ int main(void)
         cmocka_unit_test(stacks_are_exact_in_stack_overflow),
         cmocka_unit_test(stacks_are_exact_in_far_calls_and_jumps),
         cmocka_unit_test(a_run_can_be_interrupted_at_every_instruction),
+        cmocka_unit_test(stacks_are_exact_in_the_host_code_of_hooks),
+        BRISK_TEST(stacks_are_exact_with_hooks_on),
+        BRISK_TEST(a_hooked_run_can_be_interrupted_at_every_instruction),
         cmocka_unit_test(the_comparison_notices_a_pc_that_is_one_step_old),
         cmocka_unit_test(the_steps_covered_every_state),
     };

@@ -11,6 +11,7 @@
 #include <ucontext.h>
 
 #include "frames/arm64/layout.h"
+#include "frames/arm64/operand.h"
 #include "frames/support.h"
 #include "tests/frames/arm64/decoder.h"
 
@@ -22,6 +23,7 @@ enum {
 };
 
 static step_handler *volatile current_handler;
+static bool is_stepping_out;
 
 static struct {
     uint32_t *at, original;
@@ -89,6 +91,11 @@ static void add_stops_after_exclusive(uintptr_t begin)
 
 static void add_stops(const mcontext_t *context)
 {
+    if (is_stepping_out) {
+        is_stepping_out = false;
+        add_stop(context->regs[LR]);
+        return;
+    }
     meaning next = meaning_at(context->pc);
     if (next.loads_exclusive) {
         add_stops_after_exclusive(context->pc);
@@ -142,6 +149,12 @@ void stepper_start(step_handler *handler)
     sigaction(SIGTRAP, &(struct sigaction){.sa_sigaction = on_trap, .sa_flags = SA_SIGINFO}, NULL);
     current_handler = handler;
     raise(SIGTRAP);
+}
+
+void stepper_step_out(void *ucontext)
+{
+    (void)ucontext;
+    is_stepping_out = true;
 }
 
 void stepper_follow(void *ucontext)

@@ -12,10 +12,24 @@ enum {
 };
 
 static step_handler *volatile current_handler;
+static greg_t true_return_address; /* while the thread steps out */
 
 unsigned stepper_traits(void)
 {
     return 0;
+}
+
+/* A function that is stepped out of returns here. */
+__attribute__((naked)) static void landing(void)
+{
+    __asm__("int3");
+}
+
+void stepper_step_out(void *ucontext)
+{
+    greg_t *top = (greg_t *)((ucontext_t *)ucontext)->uc_mcontext.gregs[REG_RSP];
+    true_return_address = *top;
+    *top = (greg_t)landing;
 }
 
 static void on_trap(int signal, siginfo_t *info, void *ucontext)
@@ -23,10 +37,15 @@ static void on_trap(int signal, siginfo_t *info, void *ucontext)
     (void)signal;
     (void)info;
     int saved_errno = errno;
+    greg_t *registers = ((ucontext_t *)ucontext)->uc_mcontext.gregs;
+    if (true_return_address)
+        registers[REG_RIP] = true_return_address;
+    true_return_address = 0;
     if (current_handler)
         current_handler(ucontext);
-    greg_t *flags = &((ucontext_t *)ucontext)->uc_mcontext.gregs[REG_EFL];
-    *flags = current_handler ? *flags | TRAP_FLAG : *flags & ~TRAP_FLAG;
+    registers[REG_EFL] &= ~TRAP_FLAG;
+    if (current_handler && !true_return_address)
+        registers[REG_EFL] |= TRAP_FLAG;
     errno = saved_errno;
 }
 
