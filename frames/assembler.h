@@ -153,6 +153,14 @@ WT_INLINE void wt_asm_mark_return(wt_asm *a, uint32_t popped_bytes)
     a->popped_bytes = popped_bytes;
 }
 
+/* Resets the assembler for a new last range of the batch. */
+WT_INLINE void wt_asm_begin_range(wt_asm *a, wt_code_batch *batch, wt_code_kind kind,
+                                  wt_exit_reason reason)
+{
+    wt_asm_reset(a);
+    wt_code_batch_begin_range(a->bailout, batch, kind, reason);
+}
+
 /* Appends the finished code to the batch's last range. */
 void wt_asm_flush(wt_asm *a, wt_code_batch *batch);
 

@@ -3,6 +3,7 @@
 #ifndef WT_FRAMES_CODE_SEGMENT_H
 #define WT_FRAMES_CODE_SEGMENT_H
 
+#include "frames/arch/layout.h"
 #include "frames/code_range.h"
 
 typedef enum wt_probe {
@@ -57,6 +58,12 @@ void wt_code_segment_destroy(wt_code_segment *segment);
 
 uint32_t wt_code_range_end(const wt_code_segment *segment, const wt_code_range *range);
 
+/* The address at which to call a range of a sealed segment: its normal entry. */
+WT_INLINE uintptr_t wt_code_entry(const wt_code_segment *segment, uint32_t range)
+{
+    return (uintptr_t)segment->base + segment->ranges.items[range].begin + WT_NORMAL_ENTRY_AT;
+}
+
 typedef struct wt_code_location {
     const wt_code_segment *segment;
     const wt_code_range *range; /* NULL outside generated code */
@@ -65,5 +72,17 @@ typedef struct wt_code_location {
 
 /* Async-signal-safe, also while other segments come and go. */
 wt_code_location wt_code_locate(uintptr_t address);
+
+/* Islands of thunks have no index. */
+WT_INLINE uint32_t wt_range_index(wt_code_location at)
+{
+    return (uint32_t)(at.range - at.segment->ranges.items);
+}
+
+/* What wt_asm_mark_source() said of the code there. */
+WT_INLINE uint32_t wt_source_at(wt_code_location at)
+{
+    return wt_source_table_find(&at.segment->sources, at.offset);
+}
 
 #endif

@@ -194,6 +194,7 @@ int wt_code_hook_attach(wt_code_hook *hook)
         return failure;
     }
     hook->references = 1;
+    hook->next = NULL;
     set_listed(hook, true);
     return 0;
 }
@@ -232,6 +233,6 @@ void wt_hooks_find(const wt_code_segment *segment, uint32_t range, uint32_t call
 
 void wt_code_hook_put(wt_code_hook *hook)
 {
-    if (atomic_fetch_sub(&hook->references, 1) == 1)
+    if (atomic_fetch_sub(&hook->references, 1) == 1 && hook->release)
         hook->release(hook);
 }

@@ -25,13 +25,14 @@ typedef struct wt_hooked_frame {
 
 typedef struct wt_code_hook wt_code_hook;
 
-/* Its owner fills in all but the private part, which starts as zeros. */
+/* Its owner fills in all but the private part. */
 struct wt_code_hook {
     /* These run on the thread that runs the code, with no lock held. Each enter is followed by
      * one leave, in the opposite order, before its activation ends. */
     void (*enter)(wt_code_hook *hook, const wt_hooked_frame *frame);
     void (*leave)(wt_code_hook *hook, const wt_hooked_frame *frame, wt_leaving why);
-    /* Runs on any thread, once it is detached and every leave has been. The lock may be held. */
+    /* Optional. Runs on any thread, once it is detached and every leave has been; the lock may be
+     * held. From then on the hook may be freed, or attached again. */
     void (*release)(wt_code_hook *hook);
 
     wt_code_segment *segment;

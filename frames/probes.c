@@ -74,8 +74,8 @@ static void on_enter(uintptr_t probe_fp)
 {
     wt_activation *activation = wt_this_thread.activation;
     wt_code_location at = wt_code_locate(wt_stack_word(probe_fp + WT_RECORD_CALLER_PC));
-    wt_hooked_frame frame = {(uint32_t)(at.range - at.segment->ranges.items),
-                             wt_stack_word(probe_fp + WT_RECORD_CALLER_FP), probe_fp};
+    wt_hooked_frame frame = {wt_range_index(at), wt_stack_word(probe_fp + WT_RECORD_CALLER_FP),
+                             probe_fp};
     uintptr_t call_offset = call_site_of(frame.fp) - (uintptr_t)at.segment->base;
     size_t next = leave_detached(activation) ? activation->entered->count : 0;
     wt_hooks_find(at.segment, frame.range, (uint32_t)WT_MIN(call_offset, UINT32_MAX), note_entered,

@@ -3,6 +3,7 @@
 #ifndef WT_FRAMES_PROLOGUE_H
 #define WT_FRAMES_PROLOGUE_H
 
+#include "frames/arch/layout.h"
 #include "frames/assembler.h"
 #include "frames/operand.h"
 
@@ -48,6 +49,13 @@ int32_t wt_saved_register_offset(const wt_frame_shape *shape, wt_reg reg);
 
 /* Stores a register in wt_this_thread.owner, and changes no other that portable code can name. */
 void wt_emit_set_owner(wt_asm *a, wt_reg owner);
+
+/* A trap range is an exit that keeps no register, since it never returns. */
+WT_INLINE void wt_emit_trap_prologue(wt_asm *a)
+{
+    wt_emit_exit_prologue(a, (wt_entry_check){0}, WT_EXIT_TRAP,
+                          &(wt_frame_shape){.slot_bytes = WT_EXIT_SLOT_BYTES});
+}
 
 /* Ends a trap range: clears the exit frame and drops every frame up to the entry. */
 void wt_emit_unwind(wt_asm *a);

@@ -258,6 +258,7 @@ void wt_emit_unwind(wt_asm *a)
     clear_exit(a);
     a64_load(a, true, X16, ACTIVATION_FIELD(unwind_pc));
     a64_op(a, A64_BR, 0, X16, 0);
+    wt_asm_mark_return(a, 0);
 }
 
 static const wt_frame_shape entry_shape = {.saved = WT_HOST_SAVED_REGS};

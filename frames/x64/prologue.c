@@ -196,6 +196,7 @@ void wt_emit_unwind(wt_asm *a)
 {
     clear_exit(a);
     x64_op(a, X64_GROUP_BRANCH, X64_JMP, ACTIVATION_FIELD(R11, unwind_pc));
+    wt_asm_mark_return(a, 0);
 }
 
 static const wt_frame_shape entry_shape = {.saved = WT_HOST_SAVED_REGS};

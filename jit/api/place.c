@@ -32,9 +32,9 @@ bool wt_place_at(uintptr_t site, wt_place *place)
                         .function_index = WT_NO_FUNCTION,
                         .machine_offset = at.offset - at.range->begin};
     if (place->kind != WT_CODE_THUNK && place->kind != WT_CODE_PROBE)
-        describe_range(module, (uint32_t)(at.range - module->code.ranges.items), place);
+        describe_range(module, wt_range_index(at), place);
     if (place->kind == WT_CODE_FUNCTION)
-        place->offset = wt_source_table_find(&module->code.sources, at.offset);
+        place->offset = wt_source_at(at);
     return true;
 }
 

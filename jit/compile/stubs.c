@@ -19,12 +19,6 @@ static wt_reg host_arg_reg(unsigned index)
     return wt_host_convention.regs[0][index];
 }
 
-static void begin(wt_asm *a, wt_code_batch *batch, wt_code_kind kind, wt_exit_reason reason)
-{
-    wt_asm_reset(a);
-    wt_code_batch_begin_range(a->bailout, batch, kind, reason);
-}
-
 static void end(wt_asm *a, wt_code_batch *batch)
 {
     wt_asm_end_range(a, batch, wt_asm_label_here(a));
@@ -42,7 +36,7 @@ static wt_frame_shape begin_exit(wt_asm *a, wt_code_batch *batch, wt_exit_reason
     wt_frame_shape shape = {.slot_bytes = WT_EXIT_SLOT_BYTES + slot_bytes,
                             .saved = WT_SAVED_REGS & ~WT_HOST_SAVED_REGS,
                             .popped_bytes = type->arg_bytes};
-    begin(a, batch, WT_CODE_EXIT, reason);
+    wt_asm_begin_range(a, batch, WT_CODE_EXIT, reason);
     wt_emit_exit_prologue(a,
                           reason == WT_EXIT_NATIVE ? (wt_entry_check){0} : wt_entry_check_for(type),
                           reason, &shape);
@@ -189,19 +183,17 @@ static void compile_slow_exit(wt_asm *a, wt_code_batch *batch, const wt_func_typ
 
 static void compile_trap(wt_asm *a, wt_code_batch *batch, wt_trap trap)
 {
-    begin(a, batch, WT_CODE_TRAP, WT_EXIT_TRAP);
-    wt_emit_exit_prologue(a, (wt_entry_check){0}, WT_EXIT_TRAP,
-                          &(wt_frame_shape){.slot_bytes = WT_EXIT_SLOT_BYTES});
+    wt_asm_begin_range(a, batch, WT_CODE_TRAP, WT_EXIT_TRAP);
+    wt_emit_trap_prologue(a);
     wt_emit_load(a, WT_I32, host_arg_reg(0), wt_immediate(trap));
     call_address(a, (wt_native *)wt_handle_trap);
     wt_emit_unwind(a);
-    wt_asm_mark_return(a, 0);
     end(a, batch);
 }
 
 static void compile_probe(wt_asm *a, wt_code_batch *batch, wt_probe probe)
 {
-    begin(a, batch, WT_CODE_PROBE, WT_EXIT_NATIVE);
+    wt_asm_begin_range(a, batch, WT_CODE_PROBE, WT_EXIT_NATIVE);
     wt_emit_probe_prologue(a, probe);
     reload_memory(a);
     wt_emit_probe_epilogue(a, wt_trap_range(WT_TRAP_UNWIND));
@@ -213,7 +205,7 @@ void wt_compile_wrapper(wt_asm *a, const wt_func_type *type, const uint8_t *call
 {
     const wt_signature *signature = &type->signature;
     wt_frame_shape shape = {.popped_bytes = type->arg_bytes};
-    begin(a, batch, WT_CODE_PROBE, WT_EXIT_NONE);
+    wt_asm_begin_range(a, batch, WT_CODE_PROBE, WT_EXIT_NONE);
     wt_emit_function_prologue(a, (wt_entry_check){0}, WT_NO_STACK_CHECK, &shape);
     wt_emit_grow_stack(a, type->result_bytes);
     for (uint32_t i = signature->param_count; i--;) {
@@ -286,7 +278,7 @@ static void compile_entry(wt_asm *a, const wt_module *module, wt_code_batch *bat
         END,
         SIGNATURE
     }; /* of a wt_entry */
-    begin(a, batch, WT_CODE_ENTRY, WT_EXIT_NONE);
+    wt_asm_begin_range(a, batch, WT_CODE_ENTRY, WT_EXIT_NONE);
     wt_label landing = wt_emit_entry_prologue(a);
     wt_regset free = WT_SAVED_REGS & WT_HOST_SAVED_REGS;
     wt_reg image = keep_host_arg(a, &free, REGISTERS);

@@ -241,7 +241,7 @@ wt_error *wt_instance_link(wt_store *store, wt_module *module, wt_instance **ins
         return wt_error_no_memory();
     created->store = store;
     created->module = wt_module_retain(module);
-    created->entry = (wt_entry *)(wt_range_code(module, WT_ENTRY_RANGE) + WT_NORMAL_ENTRY_AT);
+    created->entry = (wt_entry *)wt_code_entry(&module->code, WT_ENTRY_RANGE);
     wt_error *error = prepare(store, created);
     if (error) {
         wt_instance_free(created);

@@ -54,8 +54,7 @@ static const wt_module *interrupted_module(const void *ucontext)
 
 static void call_trap(void *ucontext, const wt_module *module, wt_trap trap)
 {
-    const uint8_t *code = wt_range_code(module, wt_trap_range(trap));
-    wt_context_call(ucontext, (uintptr_t)code + WT_NORMAL_ENTRY_AT);
+    wt_context_call(ucontext, wt_code_entry(&module->code, wt_trap_range(trap)));
 }
 
 bool wt_interrupt(void *ucontext)
