@@ -29,6 +29,7 @@ CLEANFILES = $(check_DATA) $(EXTRA_PROGRAMS)
 EXTRA_DIST = .clang-format .clang-tidy .eslintrc.json LICENSE dev docs
 
 include bench/local.mk
+include examples/tiny-jit/local.mk
 include frames/local.mk
 include jit/local.mk
 include jit/wasi/local.mk

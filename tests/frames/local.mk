@@ -5,7 +5,8 @@ FRAMES_TESTS = \
 	tests/frames/test_source_table \
 	tests/frames/test_stepping
 check_PROGRAMS += $(FRAMES_TESTS)
-TESTS += $(FRAMES_TESTS)
+TESTS += $(FRAMES_TESTS) tests/frames/test_tiny_jit.py
+EXTRA_DIST += tests/frames/test_tiny_jit.py
 check_DATA += tests/frames/library.wasm tests/frames/stepping.wasm tests/frames/walk.wasm
 EXTRA_DIST += tests/frames/library.wat tests/frames/stepping.wat tests/frames/walk.wat
 
