@@ -26,9 +26,13 @@ noinst_HEADERS =
 TESTS =
 BUILT_SOURCES =
 CLEANFILES = $(check_DATA) $(EXTRA_PROGRAMS)
+CLEAN_DIRECTORIES =
+# Compiled here only for the linters' sake.
+LINTED_SOURCES =
 EXTRA_DIST = .clang-format .clang-tidy .eslintrc.json LICENSE dev docs
 
 include bench/local.mk
+include examples/embedding/local.mk
 include examples/tiny-jit/local.mk
 include frames/local.mk
 include jit/local.mk
@@ -44,7 +48,9 @@ $(libwasmtrail_frames_a_OBJECTS) $(libwasmtrail_a_OBJECTS) $(libwasmtrail_profil
 
 # For ./dev lint: every program, built but not run, and clang-tidy on every file that is ours.
 .PHONY: programs tidy tidy-arch
-programs: $(check_PROGRAMS) $(EXTRA_PROGRAMS)
+programs: $(check_PROGRAMS) $(EXTRA_PROGRAMS) liblinted.a
+EXTRA_LIBRARIES = liblinted.a
+liblinted_a_SOURCES = $(LINTED_SOURCES)
 
 TIDY_STAMPS = $(patsubst %.c,%.tidy,$(sort $(filter-out %.pb-c.c,$(filter %.c,$(SOURCES)))))
 tidy: $(TIDY_STAMPS)
@@ -53,6 +59,9 @@ tidy-arch: $(foreach stamp,$(TIDY_STAMPS),$(if $(findstring /$(ARCH)/,$(stamp)),
 	$(AM_V_GEN)clang-tidy --quiet $< -- --target=$(host_triplet) $(DEFS) $(AM_CPPFLAGS) $(CPPFLAGS) $(AM_CFLAGS) \
 		-fno-caret-diagnostics
 	@$(MKDIR_P) $(@D) && touch $@
-CLEANFILES += $(TIDY_STAMPS)
+CLEANFILES += $(TIDY_STAMPS) liblinted.a
+
+clean-local:
+	rm -rf $(CLEAN_DIRECTORIES)
 
 DISTCLEANFILES = frames/arch jit/arch

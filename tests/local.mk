@@ -27,6 +27,8 @@ include tests/engine/local.mk
 include tests/frames/local.mk
 include tests/pages/local.mk
 include tests/hooks/local.mk
+include tests/hosts/local.mk
+include tests/install/local.mk
 include tests/sampler/local.mk
 include tests/spec/local.mk
 include tests/wasi/local.mk

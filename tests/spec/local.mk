@@ -24,5 +24,4 @@ EXTRA_DIST += \
 	tests/spec/test_runner.py \
 	tests/spec/wast-to-json.mjs
 
-clean-local:
-	rm -rf tests/spec/converted
+CLEAN_DIRECTORIES += tests/spec/converted

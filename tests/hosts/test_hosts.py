@@ -1,0 +1,54 @@
+"""Hosts with signal handlers and unwinders of their own, built against the installed libraries.
+
+Each checks its own side and the guest's traps. Here we check the recording that it leaves."""
+
+import shutil
+import unittest
+
+from built import BUILD_DIR, EMULATOR
+from installed import (BUILD_FLAGS, CC, SOURCE_DIR, build, output, prefix, run, scratch, stacks)
+
+HOSTS = SOURCE_DIR / "tests/hosts"
+GUEST = HOSTS / "guest.c"
+
+
+class Hosts(unittest.TestCase):
+    def check(self, host, *arguments):
+        shutil.copy(BUILD_DIR / "tests/hosts/guest.wasm", host.parent)
+        run(host, *arguments)
+        samples = stacks(host.parent / "guest.pb.gz")
+        in_sum = [stack for stack in samples if stack[-1] == "sum"]
+        self.assertGreater(sum(samples[stack] for stack in in_sum), 20, samples)
+        self.assertEqual({stack[-2:] for stack in in_sum}, {("work", "sum")})
+
+    def need(self, compiler):
+        if EMULATOR or not shutil.which(compiler):
+            self.skipTest(f"there is no {compiler} for this architecture")
+
+    def test_cxx_exceptions(self):
+        self.need("g++")
+        self.check(build("-x", "c", GUEST, "-x", "c++", HOSTS / "exceptions.cc", compiler=["g++"]))
+
+    def test_go(self):
+        self.need("go")
+        directory = scratch()
+        for name in ["guest.c", "guest.h", "host.go"]:
+            shutil.copy(HOSTS / name, directory)
+        (directory / "go.mod").write_text("module host\n")
+        output("go", "build", cwd=directory, CC=" ".join(CC), CGO_ENABLED="1",
+               CGO_LDFLAGS=" ".join(BUILD_FLAGS), PKG_CONFIG_PATH=prefix() / "lib/pkgconfig",
+               GOCACHE=BUILD_DIR / "tests/hosts/go-cache", GOPATH=directory / "path")
+        self.check(directory / "host")
+
+    def test_a_fault_handler_from_before_ours(self):
+        self.check(build(GUEST, HOSTS / "faults.c"))
+
+    def test_a_fault_handler_from_after_ours(self):
+        self.check(build(GUEST, HOSTS / "faults.c"), "last")
+
+    def test_backtrace_in_a_profiling_handler(self):
+        self.check(build(GUEST, HOSTS / "backtraces.c"))
+
+    def test_dlopen_and_dlclose(self):
+        extension = build("-shared", "-fPIC", GUEST, HOSTS / "extension.c")
+        self.check(build("-UNDEBUG", HOSTS / "loader.c", package=None), extension)
