@@ -2,7 +2,7 @@
 
 import unittest
 
-from built import BUILD_DIR
+from built import ARCH, BUILD_DIR
 from installed import SOURCE_DIR, build, run, stacks
 
 EXAMPLES = SOURCE_DIR / "examples/embedding"
@@ -38,6 +38,12 @@ class Examples(unittest.TestCase):
         program = build(EXAMPLES / "sampling.c")
         run(program, PLUGIN)
         self.assertTrue(any("fib" in stack for stack in stacks(program.parent / "plugin.pb.gz")))
+
+    def test_tiny_jit(self):
+        directory = SOURCE_DIR / "examples/tiny-jit"
+        sources = [*directory.glob("*.c"), *directory.glob(f"{ARCH}/*.c")]
+        for package in ["wasmtrail-frames", "wasmtrail"]:
+            self.assertIn("= 6765\n", run(build(*sources, package=package)))
 
     def test_each_has_a_test(self):
         self.assertEqual([path.name for path in EXAMPLES.glob("*.c")
