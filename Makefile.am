@@ -3,7 +3,8 @@
 AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/include -I$(srcdir) -I$(builddir) \
 	$(PPROF_CFLAGS) $(JANSSON_CFLAGS) $(CMOCKA_CFLAGS)
 # GCC would join a struct's stores into one vector, and the compiler's next load would wait for it.
-AM_CFLAGS = -std=gnu11 -pthread -fno-tree-slp-vectorize -fPIC -fno-semantic-interposition \
+# Binding a function lazily takes kilobytes of stack, which a signal handler may not have.
+AM_CFLAGS = -std=gnu11 -pthread -fno-tree-slp-vectorize -fPIC -fno-semantic-interposition -fno-plt \
 	-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes
 ARFLAGS = cr
 # These export only what the public headers declare. All of frames/ is there for other JITs.

@@ -43,6 +43,7 @@ static wt_stack pthread_stack(void)
 
 const wt_stack *wt_find_thread_stack(uintptr_t sp)
 {
+    wt_thread_register();
     if (wt_stack_holds(&wt_this_thread.stack, sp))
         return &wt_this_thread.stack;
     wt_stack stack = main_stack();

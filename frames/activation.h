@@ -7,6 +7,7 @@
 #include <wasmtrail/frames.h>
 
 #include "frames/support.h"
+#include "frames/threads.h"
 
 /* A thread's stack, or a fiber's. */
 typedef struct wt_stack {
@@ -21,7 +22,7 @@ WT_INLINE bool wt_stack_holds(const wt_stack *stack, uintptr_t address)
     return address > stack->low && address < stack->high;
 }
 
-/* The calling thread's own stack if `sp` is on it, and otherwise NULL. */
+/* The calling thread's own stack if `sp` is on it, and otherwise NULL. Registers the thread. */
 WT_COLD const wt_stack *wt_find_thread_stack(uintptr_t sp);
 
 /* Generated code and signal handlers on the same thread use the volatile fields. */
@@ -69,8 +70,10 @@ WT_INLINE bool wt_activation_enter(wt_activation *activation, uintptr_t entry_pc
     wt_activation *outer = thread->activation;
     uintptr_t sp = (uintptr_t)__builtin_frame_address(0);
     const wt_stack *stack = wt_unlikely(outer) ? outer->stack : &thread->stack;
-    if (fiber)
+    if (fiber) {
         stack = fiber;
+        wt_thread_register();
+    }
     if (wt_unlikely(!wt_stack_holds(stack, sp))) {
         stack = fiber ? NULL : wt_find_thread_stack(sp);
         if (!stack)

@@ -88,11 +88,22 @@ const struct wt_code_segment *wt_code_map_find(uintptr_t address)
     return entry ? atomic_load_explicit(entry, memory_order_acquire) : NULL;
 }
 
+/* Its holder was another thread. The list is whole at every moment. */
+static void free_lock_in_child(void)
+{
+    observers_lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
+}
+
+__attribute__((constructor)) static void handle_forks(void)
+{
+    (void)pthread_atfork(NULL, NULL, free_lock_in_child);
+}
+
 void wt_code_observer_add(wt_code_observer *observer)
 {
     pthread_mutex_lock(&observers_lock);
     observer->next = observers;
-    observers = observer;
+    __atomic_store_n(&observers, observer, __ATOMIC_RELEASE);
     pthread_mutex_unlock(&observers_lock);
 }
 

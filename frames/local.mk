@@ -18,6 +18,7 @@ libwasmtrail_frames_a_SOURCES += \
 	frames/signals.c frames/signals.h \
 	frames/source_table.c frames/source_table.h \
 	frames/support.h \
+	frames/threads.c frames/threads.h \
 	frames/vector.c frames/vector.h
 
 if X64

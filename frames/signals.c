@@ -4,14 +4,25 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-int wt_signal_install(int signal, wt_signal_handler *handler, struct sigaction *previous)
+static int install(int signal, wt_signal_handler *handler, int flags, struct sigaction *previous)
 {
-    struct sigaction action = {.sa_sigaction = handler, .sa_flags = SA_SIGINFO | SA_ONSTACK};
+    struct sigaction action = {.sa_sigaction = handler,
+                               .sa_flags = SA_SIGINFO | SA_ONSTACK | flags};
     sigfillset(&action.sa_mask);
     /* Read first: the handler may run on another thread before the installing call returns. */
     if (sigaction(signal, NULL, previous) != 0 || sigaction(signal, &action, NULL) != 0)
         return errno;
     return 0;
+}
+
+int wt_signal_install(int signal, wt_signal_handler *handler, struct sigaction *previous)
+{
+    return install(signal, handler, 0, previous);
+}
+
+int wt_signal_install_restarting(int signal, wt_signal_handler *handler, struct sigaction *previous)
+{
+    return install(signal, handler, SA_RESTART, previous);
 }
 
 /* A one-shot handler is used up in our copy alone: the signal itself must stay ours. */

@@ -1,5 +1,6 @@
 /* wasmtrail record */
 #include <fcntl.h>
+#include <signal.h>
 #include <unistd.h>
 #include <wasmtrail/profiler.h>
 
@@ -80,6 +81,15 @@ static wt_error *write_member(void *data, const void *bytes, size_t size)
     return destination_write(&recorder->destination, bytes, size);
 }
 
+/* A mask is inherited, even across exec, so nobody need have meant this one. */
+static void unblock_signal(int signal)
+{
+    sigset_t signals;
+    sigemptyset(&signals);
+    sigaddset(&signals, signal);
+    pthread_sigmask(SIG_UNBLOCK, &signals, NULL);
+}
+
 static wt_error *start(struct recorder *recorder, const struct record_options *options,
                        const struct guest *guest)
 {
@@ -100,10 +110,16 @@ static wt_error *start(struct recorder *recorder, const struct record_options *o
         .write = write_member,
         .write_data = recorder,
         .hz = options->hz,
+        .signal = SIGPROF,
         .wall = options->wall,
         .allow_monotonic_timer = true,
     };
-    return wt_sampler_start(&sampling, &recorder->sampler);
+    /* Instantiation is part of the run, and comes before the first call. */
+    wt_sampler_include_thread();
+    error = wt_sampler_start(&sampling, &recorder->sampler);
+    if (!error)
+        unblock_signal(sampling.signal);
+    return error;
 }
 
 static wt_error *run(struct recorder *recorder, const struct record_options *options,

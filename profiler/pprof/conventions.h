@@ -27,7 +27,7 @@ enum {
 
 /* A sample's labels, all numeric. */
 #define WT_PPROF_LABEL_TIME "time"                     /* nanoseconds since time_nanos */
-#define WT_PPROF_LABEL_THREAD "thread"                 /* the kernel's thread id */
+#define WT_PPROF_LABEL_THREAD "thread"                 /* the kernel's id, or 0 if it was lost */
 #define WT_PPROF_LABEL_MACHINE_OFFSET "machine_offset" /* in the innermost frame's code */
 
 /* The names of KIND_NOTE functions. Each of these is a whole stack: */

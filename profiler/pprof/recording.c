@@ -7,10 +7,10 @@
 #include <stdio.h>
 #include <sys/utsname.h>
 
-void wt_recording_open(struct wt_recording *recording, wt_stream_sink *sink, void *sink_data)
+void wt_recording_open(struct wt_recording *recording)
 {
     struct wt_stream *stream = &recording->stream;
-    wt_stream_open(stream, sink, sink_data);
+    wt_stream_open(stream);
     wt_locations_init(&recording->locations, stream);
     recording->start = wt_clock_now(CLOCK_MONOTONIC);
     recording->strings.time = wt_stream_add_string(stream, WT_PPROF_LABEL_TIME);
@@ -112,6 +112,8 @@ void wt_recording_add_summary(struct wt_recording *recording, const wt_sampler_s
                 "%" PRIu64 " dropped, %" PRIu64 " cut",
                 stats->samples, (double)stats->samples * per_second, stats->stacks,
                 (double)stats->stacks * per_second, stats->seconds, stats->dropped, stats->cut);
+    if (stats->missed_threads)
+        add_comment(recording, "%" PRIu64 " threads could not be sampled", stats->missed_threads);
 
     Wt__Pprof__Summary summary = WT__PPROF__SUMMARY__INIT;
     summary.samples = stats->samples;
@@ -125,13 +127,13 @@ void wt_recording_add_summary(struct wt_recording *recording, const wt_sampler_s
     wt_stream_add(&recording->stream, &part);
 }
 
-void wt_recording_flush(struct wt_recording *recording)
+struct wt_stream_buffer wt_recording_take(struct wt_recording *recording)
 {
     if (!recording->stream.pending.size)
-        return;
+        return (struct wt_stream_buffer){0};
     /* Readers keep the last duration that they see. */
     Wt__Pprof__Profile part = WT__PPROF__PROFILE__INIT;
     part.duration_nanos = wt_clock_now(CLOCK_MONOTONIC) - recording->start;
     wt_stream_add(&recording->stream, &part);
-    wt_stream_flush(&recording->stream);
+    return wt_stream_take(&recording->stream);
 }

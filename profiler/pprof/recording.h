@@ -1,4 +1,4 @@
-/* Writes a recording: its head, its samples and its summary. One thread at a time may use it. */
+/* Encodes a recording: its head, its samples and its summary. One thread at a time may use it. */
 #ifndef PROFILER_PPROF_RECORDING_H
 #define PROFILER_PPROF_RECORDING_H
 
@@ -26,9 +26,9 @@ struct wt_recorded_sample {
     uint32_t machine_offset;
 };
 
-void wt_recording_open(struct wt_recording *recording, wt_stream_sink *sink, void *sink_data);
+void wt_recording_open(struct wt_recording *recording);
 
-/* Frees what the recording holds, without flushing. The caller owns the first error, if any. */
+/* Frees what the recording holds. The caller owns the first error, if any. */
 WT_MUST_USE wt_error *wt_recording_close(struct wt_recording *recording);
 
 /* The head comes once, before any sample. `period` is in nanoseconds. */
@@ -38,7 +38,7 @@ void wt_recording_add_sample(struct wt_recording *recording,
                              const struct wt_recorded_sample *sample);
 void wt_recording_add_summary(struct wt_recording *recording, const wt_sampler_stats *stats);
 
-/* Writes what has been added, so that the file is a valid profile up to now. */
-void wt_recording_flush(struct wt_recording *recording);
+/* The bytes that make the file a valid profile up to now. The caller frees them. */
+struct wt_stream_buffer wt_recording_take(struct wt_recording *recording);
 
 #endif

@@ -2,25 +2,15 @@
 
 #include <stdlib.h>
 
-enum {
-    GZIP_WINDOW_BITS = MAX_WBITS + 16,
-    DEFAULT_MEMORY_LEVEL = 8
-};
-
-void wt_stream_open(struct wt_stream *stream, wt_stream_sink *sink, void *sink_data)
+void wt_stream_open(struct wt_stream *stream)
 {
-    *stream = (struct wt_stream){.sink = sink, .sink_data = sink_data};
-    if (deflateInit2(&stream->deflater, Z_BEST_SPEED, Z_DEFLATED, GZIP_WINDOW_BITS,
-                     DEFAULT_MEMORY_LEVEL, Z_DEFAULT_STRATEGY) != Z_OK)
-        wt_stream_fail(stream, wt_error_no_memory());
+    *stream = (struct wt_stream){0};
     wt_stream_add_string(stream, "");
 }
 
 wt_error *wt_stream_close(struct wt_stream *stream)
 {
-    deflateEnd(&stream->deflater);
     free(stream->pending.bytes);
-    free(stream->member.bytes);
     return stream->error;
 }
 
@@ -65,21 +55,11 @@ int64_t wt_stream_add_string(struct wt_stream *stream, const char *text)
     return stream->strings++;
 }
 
-void wt_stream_flush(struct wt_stream *stream)
+struct wt_stream_buffer wt_stream_take(struct wt_stream *stream)
 {
-    z_stream *deflater = &stream->deflater;
-    if (!stream->pending.size ||
-        !reserve(stream, &stream->member, deflateBound(deflater, stream->pending.size)))
-        return;
-
-    deflater->next_in = stream->pending.bytes;
-    deflater->avail_in = (uInt)stream->pending.size;
-    deflater->next_out = stream->member.bytes;
-    deflater->avail_out = (uInt)stream->member.capacity;
-    if (deflate(deflater, Z_FINISH) == Z_STREAM_END)
-        stream->error = stream->sink(stream->sink_data, stream->member.bytes, deflater->total_out);
-    else
-        stream->error = wt_error_new(WT_ERROR_SYSTEM, "cannot compress the recording");
-    deflateReset(deflater);
-    stream->pending.size = 0;
+    if (stream->error)
+        return (struct wt_stream_buffer){0};
+    struct wt_stream_buffer taken = stream->pending;
+    stream->pending = (struct wt_stream_buffer){0};
+    return taken;
 }

@@ -6,9 +6,6 @@
 #include "profiler/pprof/conventions.h"
 
 #include <wasmtrail/error.h>
-#include <zlib.h>
-
-typedef wt_error *wt_stream_sink(void *data, const void *bytes, size_t size);
 
 struct wt_stream_buffer {
     uint8_t *bytes;
@@ -16,17 +13,14 @@ struct wt_stream_buffer {
 };
 
 struct wt_stream {
-    wt_stream_sink *sink;
-    void *sink_data;
-    struct wt_stream_buffer pending, member;
-    z_stream deflater;
+    struct wt_stream_buffer pending;
     int64_t strings;
-    wt_error *error; /* the first; after it, nothing more is written */
+    wt_error *error; /* the first; after it, nothing more is added or taken */
 };
 
-void wt_stream_open(struct wt_stream *stream, wt_stream_sink *sink, void *sink_data);
+void wt_stream_open(struct wt_stream *stream);
 
-/* Frees what the stream holds, without flushing. The caller owns the first error, if any. */
+/* Frees what the stream holds. The caller owns the first error, if any. */
 WT_MUST_USE wt_error *wt_stream_close(struct wt_stream *stream);
 
 /* Takes the error. */
@@ -37,7 +31,7 @@ void wt_stream_add(struct wt_stream *stream, const Wt__Pprof__Profile *part);
 /* Returns the new string's index. */
 int64_t wt_stream_add_string(struct wt_stream *stream, const char *text);
 
-/* Passes all that was added since the last call to the sink, as one gzip member. */
-void wt_stream_flush(struct wt_stream *stream);
+/* All that was added since the last call. The caller frees its bytes. */
+struct wt_stream_buffer wt_stream_take(struct wt_stream *stream);
 
 #endif

@@ -18,10 +18,11 @@
 #include <unistd.h>
 #include <wasmtrail/error.h>
 
-/* Linux's ids for the calling thread's time as the tick accounts it; libc has no names for them. */
-enum {
-    USER_AND_SYSTEM_TICKS_CLOCK = -4,
-    USER_TICKS_CLOCK = -3
+/* Linux's kinds of clock for a thread's time as the tick accounts it; libc has no names for them.
+ */
+enum ticks {
+    USER_AND_SYSTEM_TICKS = 4,
+    USER_TICKS = 5
 };
 
 enum {
@@ -30,28 +31,28 @@ enum {
     SHORTEST_WAIT_NS = 200000, /* for a CPU */
     /* A tick's worth of time in the kernel is hit once on average; this many, 98% of the time. */
     PATIENCE_TICKS = 4,
+    MOST_QUEUED_SIGNALS = 16,
 };
 
 /* Its address marks the signals of our timers. */
 static char timer_mark;
 
-static int open_perf_event(int64_t period)
+static int open_perf_event(const struct wt_clock *clock)
 {
     struct perf_event_attr event = {
         .size = sizeof event,
         .type = PERF_TYPE_SOFTWARE,
         .config = PERF_COUNT_SW_TASK_CLOCK,
-        .sample_period = (uint64_t)period,
+        .sample_period = (uint64_t)clock->meter.period,
         .disabled = true,
         .exclude_kernel = true,
         .exclude_hv = true,
     };
-    int fd = (int)syscall(SYS_perf_event_open, &event, 0, -1, -1, PERF_FLAG_FD_CLOEXEC);
+    int fd = (int)syscall(SYS_perf_event_open, &event, clock->thread, -1, -1, PERF_FLAG_FD_CLOEXEC);
     if (fd < 0)
         return -1;
-    struct f_owner_ex owner = {F_OWNER_TID, gettid()};
-    if (fcntl(fd, F_SETOWN_EX, &owner) || fcntl(fd, F_SETSIG, WT_SAMPLE_SIGNAL) ||
-        fcntl(fd, F_SETFL, O_ASYNC)) {
+    struct f_owner_ex owner = {F_OWNER_TID, clock->thread};
+    if (fcntl(fd, F_SETOWN_EX, &owner) || fcntl(fd, F_SETSIG, clock->signal)) {
         close(fd);
         return -1;
     }
@@ -63,24 +64,31 @@ static int create_timer(struct wt_clock *clock)
     bool monotonic = clock->kind == WT_CLOCK_MONOTONIC || clock->kind == WT_CLOCK_WALL;
     struct sigevent event = {
         .sigev_notify = SIGEV_THREAD_ID,
-        .sigev_signo = WT_SAMPLE_SIGNAL,
+        .sigev_signo = clock->signal,
         .sigev_value.sival_ptr = &timer_mark,
     };
-    event._sigev_un._tid = gettid();
-    return timer_create(monotonic ? CLOCK_MONOTONIC : CLOCK_THREAD_CPUTIME_ID, &event,
-                        &clock->timer);
+    event._sigev_un._tid = clock->thread;
+    return timer_create(monotonic ? CLOCK_MONOTONIC : clock->source, &event, &clock->timer);
 }
 
-wt_error *wt_clock_open(struct wt_clock *clock, const wt_sampler_options *options)
+wt_error *wt_clock_open(struct wt_clock *clock, pthread_t thread, pid_t thread_id,
+                        const wt_sampler_options *options)
 {
-    int64_t period = WT_SECOND / (options->hz ? options->hz : WT_SAMPLER_DEFAULT_HZ);
+    int64_t period = WT_SECOND / options->hz;
     struct timespec tick = {0};
     clock_getres(CLOCK_MONOTONIC_COARSE, &tick);
     *clock = (struct wt_clock){
         .meter = {.period = period, .patience = PATIENCE_TICKS * MAX(wt_nanoseconds(tick), period)},
         .dither.period = period,
-        .perf_fd = options->wall ? -1 : open_perf_event(period),
+        .thread = thread_id,
+        .signal = options->signal,
+        .source = CLOCK_MONOTONIC,
+        .perf_fd = -1,
     };
+    if (!options->wall) {
+        pthread_getcpuclockid(thread, &clock->source);
+        clock->perf_fd = open_perf_event(clock);
+    }
     if (options->wall)
         clock->kind = WT_CLOCK_WALL;
     else if (clock->perf_fd >= 0)
@@ -96,9 +104,14 @@ wt_error *wt_clock_open(struct wt_clock *clock, const wt_sampler_options *option
     return error;
 }
 
-static int64_t read_kernel_lead(void)
+static int64_t read_ticks(const struct wt_clock *clock, enum ticks kind)
 {
-    return wt_clock_now(USER_AND_SYSTEM_TICKS_CLOCK) - 2 * wt_clock_now(USER_TICKS_CLOCK);
+    return wt_clock_now((clockid_t)(~(unsigned)clock->thread << 3 | kind));
+}
+
+static int64_t read_kernel_lead(const struct wt_clock *clock)
+{
+    return read_ticks(clock, USER_AND_SYSTEM_TICKS) - 2 * read_ticks(clock, USER_TICKS);
 }
 
 static void set_timer(const struct wt_clock *clock, int64_t nanoseconds)
@@ -107,24 +120,51 @@ static void set_timer(const struct wt_clock *clock, int64_t nanoseconds)
     timer_settime(clock->timer, 0, &(struct itimerspec){interval, interval}, NULL);
 }
 
-void wt_clock_start(struct wt_clock *clock)
+void wt_clock_zero(struct wt_clock *clock)
 {
     clock->meter.origin = clock->dither.began = wt_clock_read(clock);
+    if (clock->kind == WT_CLOCK_PERF)
+        clock->kernel_lead = read_kernel_lead(clock);
+}
+
+/* Real-time signals pile up on a thread that blocks them, and once the queue is full the kernel
+ * sends SIGIO, which ends the process. So the event gets an allowance, which each signal renews. */
+static bool needs_allowance(const struct wt_clock *clock)
+{
+    return clock->signal > SIGSYS;
+}
+
+void wt_clock_start(const struct wt_clock *clock)
+{
     if (clock->kind == WT_CLOCK_PERF) {
-        clock->kernel_lead = read_kernel_lead();
-        ioctl(clock->perf_fd, PERF_EVENT_IOC_ENABLE, 0);
+        fcntl(clock->perf_fd, F_SETFL, O_ASYNC);
+        if (needs_allowance(clock))
+            ioctl(clock->perf_fd, PERF_EVENT_IOC_REFRESH, MOST_QUEUED_SIGNALS);
+        else
+            ioctl(clock->perf_fd, PERF_EVENT_IOC_ENABLE, 0);
     }
     set_timer(clock, clock->kind == WT_CLOCK_PERF ? EVERY_TICK_NS : clock->meter.period);
+}
+
+void wt_clock_stop(const struct wt_clock *clock)
+{
+    if (clock->kind == WT_CLOCK_PERF)
+        fcntl(clock->perf_fd, F_SETFL, 0);
 }
 
 void wt_clock_close(struct wt_clock *clock)
 {
     timer_delete(clock->timer);
-    if (clock->perf_fd >= 0) {
-        /* Closing is not enough if a forked child has a copy of the descriptor. */
+    /* Closing is not enough while a child that will exec has a copy of the descriptor. */
+    if (clock->kind == WT_CLOCK_PERF)
         ioctl(clock->perf_fd, PERF_EVENT_IOC_DISABLE, 0);
+    wt_clock_disown(clock);
+}
+
+void wt_clock_disown(struct wt_clock *clock)
+{
+    if (clock->kind == WT_CLOCK_PERF)
         close(clock->perf_fd);
-    }
 }
 
 const char *wt_clock_name(const struct wt_clock *clock)
@@ -140,14 +180,37 @@ const char *wt_clock_name(const struct wt_clock *clock)
 
 int64_t wt_clock_read(const struct wt_clock *clock)
 {
-    return wt_clock_now(clock->kind == WT_CLOCK_WALL ? CLOCK_MONOTONIC : CLOCK_THREAD_CPUTIME_ID);
+    return wt_clock_now(clock->source);
+}
+
+static bool is_from_our_timer(const siginfo_t *info)
+{
+    return info->si_code == SI_TIMER && info->si_value.sival_ptr == &timer_mark;
+}
+
+/* POLL_HUP marks the last signal of an allowance. */
+static bool is_from_descriptor(const siginfo_t *info)
+{
+    return info->si_code == POLL_IN || info->si_code == POLL_HUP;
 }
 
 bool wt_clock_sent(const struct wt_clock *clock, const siginfo_t *info)
 {
-    if (info->si_code == SI_TIMER)
-        return info->si_value.sival_ptr == &timer_mark;
-    return info->si_code == POLL_IN && clock && info->si_fd == clock->perf_fd;
+    return info->si_signo == clock->signal &&
+           (is_from_our_timer(info) || (is_from_descriptor(info) && info->si_fd == clock->perf_fd));
+}
+
+/* An event's signal carries nothing but a descriptor's number, which may have been reused. It is
+ * the host's only if that descriptor would send it here again. */
+bool wt_clock_once_sent(const siginfo_t *info)
+{
+    if (!is_from_descriptor(info))
+        return is_from_our_timer(info);
+    struct f_owner_ex owner;
+    return fcntl(info->si_fd, F_GETOWN_EX, &owner) != 0 ||
+           (owner.type == F_OWNER_TID && owner.pid != gettid()) ||
+           fcntl(info->si_fd, F_GETSIG) != info->si_signo ||
+           !(fcntl(info->si_fd, F_GETFL) & O_ASYNC);
 }
 
 static int64_t time_since_event_was_due(const struct wt_clock *clock, int64_t now)
@@ -177,7 +240,7 @@ static enum wt_evidence weigh_event(struct wt_clock *clock, wt_registers here, i
 
 static enum wt_evidence weigh_tick(struct wt_clock *clock, wt_registers here, int64_t now)
 {
-    int64_t lead = read_kernel_lead();
+    int64_t lead = read_kernel_lead(clock);
     bool in_kernel = lead > clock->kernel_lead;
     clock->kernel_lead = lead;
 
@@ -247,6 +310,8 @@ uint64_t wt_clock_charge(struct wt_clock *clock, const siginfo_t *info, const vo
         evidence = weigh_event(clock, wt_registers_from_context(ucontext), dithered);
     else if (clock->kind == WT_CLOCK_MONOTONIC)
         evidence = weigh_monotonic_signal(clock, ucontext, now);
+    if (is_from_descriptor(info) && needs_allowance(clock))
+        ioctl(clock->perf_fd, PERF_EVENT_IOC_REFRESH, 1);
     vary_interval(clock, info, now);
     return wt_meter_charge(&clock->meter, evidence, dithered);
 }

@@ -1,17 +1,16 @@
-/* The timers that interrupt one thread, and what each of their signals means. Only that thread
- * may use its clock. */
+/* The timers that interrupt one thread, and what each of their signals means. Any thread may
+ * set a clock up and take it down; in between it belongs to that thread's signal handler. */
 #ifndef PROFILER_SAMPLER_CLOCK_H
 #define PROFILER_SAMPLER_CLOCK_H
 
 #include "profiler/sampler/dither.h"
 #include "profiler/sampler/meter.h"
 
+#include <pthread.h>
 #include <signal.h>
 #include <time.h>
 #include <wasmtrail/frames.h>
 #include <wasmtrail/profiler.h>
-
-#define WT_SAMPLE_SIGNAL SIGPROF
 
 enum wt_clock_kind {
     WT_CLOCK_PERF,      /* a perf event for user mode, and a CPU timer for the kernel */
@@ -24,6 +23,9 @@ struct wt_clock {
     enum wt_clock_kind kind;
     struct wt_meter meter;
     struct wt_dither dither;
+    pid_t thread;
+    int signal;
+    clockid_t source; /* of the time that is being sampled */
     timer_t timer;
 
     /* For WT_CLOCK_PERF. */
@@ -40,10 +42,23 @@ struct wt_clock {
     int64_t cpu_time_when_due; /* if the thread runs until then */
 };
 
-/* Chooses the best clock that the options and the system allow. It does not run yet. */
-WT_MUST_USE wt_error *wt_clock_open(struct wt_clock *clock, const wt_sampler_options *options);
-void wt_clock_start(struct wt_clock *clock);
+/* Chooses the best clock that the options and the system allow. It does not run yet. The options'
+ * defaults must have been filled in. */
+WT_MUST_USE wt_error *wt_clock_open(struct wt_clock *clock, pthread_t thread, pid_t thread_id,
+                                    const wt_sampler_options *options);
+
+/* Takes the present for the start of the sampled time. */
+void wt_clock_zero(struct wt_clock *clock);
+
+/* The handler must have the clock before it starts, and keep it until it has stopped. A signal may
+ * still come after that. */
+void wt_clock_start(const struct wt_clock *clock);
+void wt_clock_stop(const struct wt_clock *clock);
+
 void wt_clock_close(struct wt_clock *clock);
+
+/* Closes a forked child's copy, and leaves the parent's clock running. */
+void wt_clock_disown(struct wt_clock *clock);
 
 /* A static string. */
 const char *wt_clock_name(const struct wt_clock *clock);
@@ -53,8 +68,10 @@ const char *wt_clock_name(const struct wt_clock *clock);
 /* The time that is being sampled: the thread's CPU time, or wall time. */
 int64_t wt_clock_read(const struct wt_clock *clock);
 
-/* Whether a signal is from a clock of ours. `clock` is the thread's, or NULL if it has none. */
 bool wt_clock_sent(const struct wt_clock *clock, const siginfo_t *info);
+
+/* Whether a signal that is not from the thread's present clock is from one that has stopped. */
+bool wt_clock_once_sent(const siginfo_t *info);
 
 /* How many samples to charge to the stack that one of our signals has interrupted. */
 uint64_t wt_clock_charge(struct wt_clock *clock, const siginfo_t *info, const void *ucontext,

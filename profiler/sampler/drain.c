@@ -2,7 +2,31 @@
 
 #include "profiler/support/nanoseconds.h"
 
-static void resolve(struct wt_locations *table, const struct wt_stack *stack,
+#include <stdlib.h>
+
+struct wt_drain *wt_drain_new(wt_known_thread *thread, const wt_sampler_options *options)
+{
+    struct wt_drain *drain = malloc(sizeof *drain);
+    if (!drain || !wt_sampled_thread_open(&drain->thread, thread, options)) {
+        free(drain);
+        return NULL;
+    }
+    wt_drain_forget_recording(drain);
+    return drain;
+}
+
+void wt_drain_free(struct wt_drain *drain)
+{
+    wt_sampled_thread_destroy(&drain->thread);
+    free(drain);
+}
+
+void wt_drain_forget_recording(struct wt_drain *drain)
+{
+    drain->last_deep.sample.depth = 0;
+}
+
+static void resolve(struct wt_locations *table, const struct wt_raw_stack *stack,
                     struct wt_resolved_stack *resolved)
 {
     uint64_t *locations = resolved->locations;
@@ -11,7 +35,7 @@ static void resolve(struct wt_locations *table, const struct wt_stack *stack,
     /* Outermost first, since pprof takes the first mapping for the main program. */
     size_t at = depth;
     for (uint32_t index = stack->kept; index--;) {
-        innermost = wt_location_of_site(table, wt_stack_site(stack, index));
+        innermost = wt_location_of_site(table, wt_raw_stack_site(stack, index));
         locations[--at] = innermost.id;
         if (index == WT_STACK_INNER && stack->omitted)
             locations[--at] = wt_location_of_omission(table, stack->omitted);
@@ -30,27 +54,38 @@ static void resolve(struct wt_locations *table, const struct wt_stack *stack,
     };
 }
 
-static void resolve_note(struct wt_locations *table, const char *note,
-                         struct wt_resolved_stack *resolved)
-{
-    resolved->locations[0] = wt_location_of_note(table, note);
-    resolved->cut = false;
-    resolved->sample = (struct wt_recorded_sample){
-        .locations = resolved->locations,
-        .depth = 1,
-        .time = wt_clock_now(CLOCK_MONOTONIC),
-    };
-}
-
-static void record(const struct wt_drain *drain, struct wt_resolved_stack *resolved, uint64_t count,
+static void record(struct wt_resolved_stack *resolved, pid_t thread, uint64_t count,
                    struct wt_recording *recording, wt_sampler_stats *stats)
 {
     resolved->sample.count = count;
-    resolved->sample.thread = drain->thread->id;
+    resolved->sample.thread = thread;
     wt_recording_add_sample(recording, &resolved->sample);
     stats->samples += count;
     if (resolved->cut)
         stats->cut += count;
+}
+
+static void record_note(const char *note, pid_t thread, uint64_t count,
+                        struct wt_recording *recording, wt_sampler_stats *stats)
+{
+    if (!count)
+        return;
+    struct wt_recorded_sample sample = {
+        .locations = (uint64_t[]){wt_location_of_note(&recording->locations, note)},
+        .depth = 1,
+        .count = count,
+        .time = wt_clock_now(CLOCK_MONOTONIC),
+        .thread = thread,
+    };
+    wt_recording_add_sample(recording, &sample);
+    stats->samples += count;
+}
+
+static void record_dropped(pid_t thread, uint64_t count, struct wt_recording *recording,
+                           wt_sampler_stats *stats)
+{
+    record_note(WT_PPROF_NOTE_DROPPED, thread, count, recording, stats);
+    stats->dropped += count;
 }
 
 void wt_drain_run(struct wt_drain *drain, struct wt_recording *recording, wt_sampler_stats *stats)
@@ -58,30 +93,43 @@ void wt_drain_run(struct wt_drain *drain, struct wt_recording *recording, wt_sam
     /* Before the ring, so that the last deep stack is in it by the time its tally is seen. */
     uint64_t tallies[WT_TALLIES];
     for (int i = 0; i < WT_TALLIES; i++)
-        tallies[i] = atomic_exchange(&drain->thread->tallies[i], 0);
+        tallies[i] = atomic_exchange(&drain->thread.tallies[i], 0);
 
-    struct wt_ring *ring = &drain->thread->ring;
+    pid_t thread = drain->thread.clock.thread;
+    struct wt_ring *ring = &drain->thread.ring;
     size_t end = wt_ring_end(ring);
-    for (const struct wt_stack *stack; (stack = wt_ring_peek(ring, end)); wt_ring_pop(ring)) {
+    for (const struct wt_raw_stack *stack; (stack = wt_ring_peek(ring, end)); wt_ring_pop(ring)) {
         struct wt_resolved_stack *resolved =
-            wt_stack_is_deep(stack) ? &drain->last_deep : &drain->last_shallow;
+            wt_raw_stack_is_deep(stack) ? &drain->last_deep : &drain->last_shallow;
         resolve(&recording->locations, stack, resolved);
-        record(drain, resolved, stack->count, recording, stats);
+        record(resolved, thread, stack->count, recording, stats);
         stats->stacks++;
     }
 
-    static const char *const notes[WT_TALLIES] = {
-        [WT_TALLY_DROPPED] = WT_PPROF_NOTE_DROPPED,
-        [WT_TALLY_SAMPLER] = WT_PPROF_NOTE_SAMPLER,
-        [WT_TALLY_UNATTRIBUTED] = WT_PPROF_NOTE_UNATTRIBUTED,
-    };
-    for (int i = 0; i < WT_TALLIES; i++) {
-        if (tallies[i] && notes[i]) {
-            resolve_note(&recording->locations, notes[i], &drain->last_shallow);
-            record(drain, &drain->last_shallow, tallies[i], recording, stats);
-        }
-    }
-    if (tallies[WT_TALLY_LAST_DEEP])
-        record(drain, &drain->last_deep, tallies[WT_TALLY_LAST_DEEP], recording, stats);
-    stats->dropped += tallies[WT_TALLY_DROPPED];
+    if (!drain->last_deep.sample.depth)
+        tallies[WT_TALLY_UNATTRIBUTED] += tallies[WT_TALLY_LAST_DEEP];
+    else if (tallies[WT_TALLY_LAST_DEEP])
+        record(&drain->last_deep, thread, tallies[WT_TALLY_LAST_DEEP], recording, stats);
+    record_dropped(thread, tallies[WT_TALLY_DROPPED], recording, stats);
+    record_note(WT_PPROF_NOTE_SAMPLER, thread, tallies[WT_TALLY_SAMPLER], recording, stats);
+    record_note(WT_PPROF_NOTE_UNATTRIBUTED, thread, tallies[WT_TALLY_UNATTRIBUTED], recording,
+                stats);
+}
+
+uint64_t wt_drain_discard(struct wt_drain *drain)
+{
+    uint64_t count = 0;
+    for (int i = 0; i < WT_TALLIES; i++)
+        count += atomic_exchange(&drain->thread.tallies[i], 0);
+    struct wt_ring *ring = &drain->thread.ring;
+    size_t end = wt_ring_end(ring);
+    for (const struct wt_raw_stack *stack; (stack = wt_ring_peek(ring, end)); wt_ring_pop(ring))
+        count += stack->count;
+    return count;
+}
+
+void wt_drain_record_discarded(uint64_t count, struct wt_recording *recording,
+                               wt_sampler_stats *stats)
+{
+    record_dropped(0, count, recording, stats);
 }

@@ -2,12 +2,14 @@ libwasmtrail_profiler_a_SOURCES += \
 	include/wasmtrail/profiler.h \
 	profiler/pprof/conventions.h \
 	profiler/pprof/locations.c profiler/pprof/locations.h \
+	profiler/pprof/output.c profiler/pprof/output.h \
 	profiler/pprof/recording.c profiler/pprof/recording.h \
 	profiler/pprof/stream.c profiler/pprof/stream.h \
 	profiler/sampler/clock.c profiler/sampler/clock.h \
 	profiler/sampler/collector.c profiler/sampler/collector.h \
 	profiler/sampler/dither.c profiler/sampler/dither.h \
 	profiler/sampler/drain.c profiler/sampler/drain.h \
+	profiler/sampler/handler.c profiler/sampler/handler.h \
 	profiler/sampler/meter.c profiler/sampler/meter.h \
 	profiler/sampler/ring.c profiler/sampler/ring.h \
 	profiler/sampler/sampler.c \

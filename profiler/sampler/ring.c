@@ -7,7 +7,7 @@
 enum {
     CAPACITY = 4 << 20, /* over a second of 40-frame stacks at 10 kHz */
     WAKE_STEP = CAPACITY / 8,
-    LARGEST_STACK = sizeof(struct wt_stack) + WT_STACK_MAX * sizeof(uintptr_t),
+    LARGEST_STACK = sizeof(struct wt_raw_stack) + WT_STACK_MAX * sizeof(uintptr_t),
 };
 
 bool wt_ring_init(struct wt_ring *ring)
@@ -21,17 +21,18 @@ void wt_ring_destroy(struct wt_ring *ring)
     free(ring->bytes);
 }
 
-static struct wt_stack *stack_at(const struct wt_ring *ring, size_t position)
+static struct wt_raw_stack *stack_at(const struct wt_ring *ring, size_t position)
 {
-    return (struct wt_stack *)(ring->bytes + position % CAPACITY);
+    return (struct wt_raw_stack *)(ring->bytes + position % CAPACITY);
 }
 
 static size_t position_after(const struct wt_ring *ring, size_t position)
 {
-    return position + sizeof(struct wt_stack) + stack_at(ring, position)->kept * sizeof(uintptr_t);
+    return position + sizeof(struct wt_raw_stack) +
+           stack_at(ring, position)->kept * sizeof(uintptr_t);
 }
 
-struct wt_stack *wt_ring_reserve(struct wt_ring *ring)
+struct wt_raw_stack *wt_ring_reserve(struct wt_ring *ring)
 {
     size_t written = ring->written;
     return written - ring->read <= CAPACITY - LARGEST_STACK ? stack_at(ring, written) : NULL;
@@ -49,7 +50,7 @@ size_t wt_ring_end(const struct wt_ring *ring)
     return ring->written;
 }
 
-const struct wt_stack *wt_ring_peek(const struct wt_ring *ring, size_t end)
+const struct wt_raw_stack *wt_ring_peek(const struct wt_ring *ring, size_t end)
 {
     size_t read = ring->read;
     return read != end ? stack_at(ring, read) : NULL;

@@ -18,7 +18,7 @@ void wt_ring_destroy(struct wt_ring *ring);
 /* The rest is async-signal-safe. */
 
 /* Room for a stack of any depth, or NULL if the ring is full. */
-struct wt_stack *wt_ring_reserve(struct wt_ring *ring);
+struct wt_raw_stack *wt_ring_reserve(struct wt_ring *ring);
 
 /* Publishes the reserved stack. Returns true when it is time to wake the reader. */
 bool wt_ring_commit(struct wt_ring *ring);
@@ -27,7 +27,7 @@ bool wt_ring_commit(struct wt_ring *ring);
 size_t wt_ring_end(const struct wt_ring *ring);
 
 /* The oldest stack before `end`, or NULL. It is valid until it is popped. */
-const struct wt_stack *wt_ring_peek(const struct wt_ring *ring, size_t end);
+const struct wt_raw_stack *wt_ring_peek(const struct wt_ring *ring, size_t end);
 void wt_ring_pop(struct wt_ring *ring);
 
 #endif

@@ -7,7 +7,7 @@ static uint32_t slot_of(uint32_t depth)
                                   : WT_STACK_INNER + (depth - WT_STACK_INNER) % WT_STACK_OUTER;
 }
 
-bool wt_stack_take(struct wt_stack *stack, const wt_registers *registers, uint32_t limit)
+bool wt_raw_stack_take(struct wt_raw_stack *stack, const wt_registers *registers, uint32_t limit)
 {
     wt_frame_iter iter;
     wt_frame_iter_init_async(&iter, registers);
@@ -23,7 +23,7 @@ bool wt_stack_take(struct wt_stack *stack, const wt_registers *registers, uint32
     return true;
 }
 
-uintptr_t wt_stack_site(const struct wt_stack *stack, uint32_t index)
+uintptr_t wt_raw_stack_site(const struct wt_raw_stack *stack, uint32_t index)
 {
     return stack->sites[slot_of(index < WT_STACK_INNER ? index : index + stack->omitted)];
 }

@@ -13,7 +13,7 @@ enum {
     WT_STACK_SHALLOW = 256,
 };
 
-struct wt_stack {
+struct wt_raw_stack {
     int64_t time;   /* on the monotonic clock */
     uint64_t count; /* of samples */
     uint32_t kept, omitted;
@@ -23,12 +23,12 @@ struct wt_stack {
 
 /* Walks the calling thread into `stack`, which has room for WT_STACK_MAX sites. Gives up and
  * returns false if there are more than `limit` frames. Async-signal-safe. */
-bool wt_stack_take(struct wt_stack *stack, const wt_registers *registers, uint32_t limit);
+bool wt_raw_stack_take(struct wt_raw_stack *stack, const wt_registers *registers, uint32_t limit);
 
 /* The kept frames, innermost first. Any omitted ones lie just before index WT_STACK_INNER. */
-uintptr_t wt_stack_site(const struct wt_stack *stack, uint32_t index);
+uintptr_t wt_raw_stack_site(const struct wt_raw_stack *stack, uint32_t index);
 
-static inline bool wt_stack_is_deep(const struct wt_stack *stack)
+static inline bool wt_raw_stack_is_deep(const struct wt_raw_stack *stack)
 {
     return stack->kept > WT_STACK_SHALLOW;
 }

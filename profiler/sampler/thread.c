@@ -1,12 +1,8 @@
 #include "profiler/sampler/thread.h"
 
-#include "frames/signals.h"
 #include "profiler/support/nanoseconds.h"
 
-#include <errno.h>
-#include <pthread.h>
 #include <sys/param.h>
-#include <unistd.h>
 #include <wasmtrail/error.h>
 
 /* A walk of 500,000 frames takes milliseconds, and thousands of frames at each signal would swamp
@@ -22,13 +18,7 @@ enum {
     PAUSE_CREDIT_NS = 50 * WT_MILLISECOND,
 };
 
-/* The model keeps the handler from allocating it. */
-static _Thread_local struct wt_sampled_thread *_Atomic current
-    __attribute__((tls_model("initial-exec")));
-
-static struct sigaction host_action;
-
-static void pause_deep_walks(struct wt_sampled_thread *thread, const struct wt_stack *stack,
+static void pause_deep_walks(struct wt_sampled_thread *thread, const struct wt_raw_stack *stack,
                              int64_t began)
 {
     int64_t spent = wt_clock_read(&thread->clock) - began;
@@ -40,14 +30,14 @@ static void pause_deep_walks(struct wt_sampled_thread *thread, const struct wt_s
         MAX(walk_time * PAUSE_PER_WALK_TIME, (int64_t)stack->kept * PAUSE_PER_KEPT_FRAME_NS);
 }
 
-static void take_sample(struct wt_sampled_thread *thread, const siginfo_t *info,
-                        const void *ucontext)
+void wt_sampled_thread_take_sample(struct wt_sampled_thread *thread, const siginfo_t *info,
+                                   const void *ucontext)
 {
     int64_t now = wt_clock_read(&thread->clock);
     uint64_t count = wt_clock_charge(&thread->clock, info, ucontext, now);
     if (!count)
         return;
-    struct wt_stack *stack = wt_ring_reserve(&thread->ring);
+    struct wt_raw_stack *stack = wt_ring_reserve(&thread->ring);
     if (!stack) {
         thread->tallies[WT_TALLY_DROPPED] += count;
         return;
@@ -55,11 +45,11 @@ static void take_sample(struct wt_sampled_thread *thread, const siginfo_t *info,
 
     wt_registers registers = wt_registers_from_context(ucontext);
     uint32_t limit = now < thread->next_deep_walk ? WT_STACK_SHALLOW : UINT32_MAX;
-    if (!wt_stack_take(stack, &registers, limit)) {
+    if (!wt_raw_stack_take(stack, &registers, limit)) {
         thread->deferred += count;
         return;
     }
-    if (wt_stack_is_deep(stack)) {
+    if (wt_raw_stack_is_deep(stack)) {
         count += thread->deferred;
         thread->deferred = 0;
         pause_deep_walks(thread, stack, now);
@@ -70,81 +60,35 @@ static void take_sample(struct wt_sampled_thread *thread, const siginfo_t *info,
         sem_post(thread->wake_collector);
 }
 
-static void pass_to_host(int signal, siginfo_t *info, void *ucontext)
+bool wt_sampled_thread_open(struct wt_sampled_thread *thread, wt_known_thread *known,
+                            const wt_sampler_options *options)
 {
-    /* The default action would end the process, perhaps over a late signal of our own. */
-    if (host_action.sa_handler != SIG_DFL && host_action.sa_handler != SIG_IGN)
-        wt_signal_forward(&host_action, signal, info, ucontext);
-}
-
-static void on_signal(int signal, siginfo_t *info, void *ucontext)
-{
-    int saved_errno = errno;
-    struct wt_sampled_thread *thread = current;
-    if (!wt_clock_sent(thread ? &thread->clock : NULL, info))
-        pass_to_host(signal, info, ucontext);
-    else if (thread)
-        take_sample(thread, info, ucontext);
-    errno = saved_errno;
-}
-
-static void install_handler(void)
-{
-    struct sigaction action = {
-        .sa_sigaction = on_signal,
-        .sa_flags = SA_SIGINFO | SA_RESTART | SA_ONSTACK,
-    };
-    sigaction(WT_SAMPLE_SIGNAL, NULL, &host_action);
-    sigaction(WT_SAMPLE_SIGNAL, &action, NULL);
-}
-
-/* Returns whether the signal was blocked before. */
-static bool mask_signal(int how)
-{
-    sigset_t signal, before;
-    sigemptyset(&signal);
-    sigaddset(&signal, WT_SAMPLE_SIGNAL);
-    pthread_sigmask(how, &signal, &before);
-    return sigismember(&before, WT_SAMPLE_SIGNAL);
-}
-
-wt_error *wt_sampled_thread_open(struct wt_sampled_thread *thread,
-                                 const wt_sampler_options *options)
-{
-    if (current)
-        return wt_error_new(WT_ERROR_ARGUMENT, "this thread is already being sampled");
-    *thread = (struct wt_sampled_thread){.id = gettid()};
+    *thread = (struct wt_sampled_thread){.known = known, .next_deep_walk = INT64_MIN};
     if (!wt_ring_init(&thread->ring))
-        return wt_error_no_memory();
-    wt_error *error = wt_clock_open(&thread->clock, options);
-    if (error)
-        wt_ring_destroy(&thread->ring);
-    return error;
+        return false;
+    wt_error *error = wt_clock_open(&thread->clock, known->handle, known->id, options);
+    if (!error)
+        return true;
+    wt_error_free(error);
+    wt_ring_destroy(&thread->ring);
+    return false;
 }
 
 void wt_sampled_thread_start(struct wt_sampled_thread *thread, sem_t *wake_collector)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, install_handler);
     thread->wake_collector = wake_collector;
-    thread->next_deep_walk = INT64_MIN;
-    /* A mask is inherited, even across exec, so nobody need have meant this one. */
-    thread->signal_was_blocked = mask_signal(SIG_UNBLOCK);
-    current = thread;
+    wt_clock_zero(&thread->clock);
+    thread->known->data = thread;
     wt_clock_start(&thread->clock);
 }
 
 int64_t wt_sampled_thread_stop(struct wt_sampled_thread *thread)
 {
-    /* The signal is not blocked, so none of ours is pending once this returns. */
-    wt_clock_close(&thread->clock);
-    if (current != thread)
-        return 0;
-    current = NULL;
-    if (thread->signal_was_blocked)
-        mask_signal(SIG_BLOCK);
-
+    wt_clock_stop(&thread->clock);
+    wt_thread_withdraw_data(thread->known);
     int64_t now = wt_clock_read(&thread->clock);
+    wt_clock_close(&thread->clock);
+
     thread->tallies[WT_TALLY_UNATTRIBUTED] += wt_clock_charge_rest(&thread->clock, now);
     thread->tallies[WT_TALLY_LAST_DEEP] += thread->deferred;
     return now - thread->clock.meter.origin;

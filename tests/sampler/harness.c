@@ -4,6 +4,7 @@
 
 #include <fcntl.h>
 #include <fnmatch.h>
+#include <malloc.h>
 #include <stdlib.h>
 #include <string.h>
 #include <zlib.h>
@@ -14,9 +15,35 @@ void assert_ok(wt_error *error)
         fail_msg("%s", wt_error_message(error));
 }
 
+void assert_error(wt_error *error, const char *message)
+{
+    assert_non_null(error);
+    assert_string_equal(wt_error_message(error), message);
+    wt_error_free(error);
+}
+
+void burn(int milliseconds)
+{
+    int64_t end = wt_clock_now(CLOCK_THREAD_CPUTIME_ID) + (int64_t)milliseconds * WT_MILLISECOND;
+    while (wt_clock_now(CLOCK_THREAD_CPUTIME_ID) < end)
+        continue;
+}
+
+size_t allocated_bytes(void)
+{
+    struct mallinfo2 info = mallinfo2();
+    return info.uordblks + info.hblkhd;
+}
+
+wt_error *write_nowhere(void *data UNUSED, const void *bytes UNUSED, size_t size UNUSED)
+{
+    return NULL;
+}
+
 static int32_t more(wt_caller *caller)
 {
-    const struct guest *guest = wt_caller_data(caller);
+    struct guest *guest = wt_caller_data(caller);
+    guest->has_asked = true;
     return wt_clock_now(CLOCK_THREAD_CPUTIME_ID) < guest->deadline;
 }
 
@@ -54,10 +81,17 @@ void guest_free(struct guest *guest)
 
 void guest_run(struct guest *guest, const char *export, int32_t argument, int milliseconds)
 {
+    guest_run_with(guest, NULL, export, argument, milliseconds);
+}
+
+void guest_run_with(struct guest *guest, const wt_call_options *options, const char *export,
+                    int32_t argument, int milliseconds)
+{
     guest->deadline =
         wt_clock_now(CLOCK_THREAD_CPUTIME_ID) + (int64_t)milliseconds * WT_MILLISECOND;
     wt_function *function = wt_instance_function(guest->instance, wt_name_of(export));
-    assert_ok(wt_call(function, &(wt_value){.type = WT_I32, .i32 = argument}, 1, NULL));
+    assert_ok(
+        wt_call_with(function, options, &(wt_value){.type = WT_I32, .i32 = argument}, 1, NULL));
 }
 
 void session_start(struct session *session, wt_sampler_options options)
@@ -68,11 +102,11 @@ void session_start(struct session *session, wt_sampler_options options)
     assert_ok(wt_sampler_start(&options, &session->sampler));
 }
 
-Wt__Pprof__Profile *session_read(const struct session *session)
+static Wt__Pprof__Profile *read_file(FILE *written)
 {
     /* Opened anew, so as not to move the writer's position. */
     char path[64];
-    snprintf(path, sizeof path, "/proc/self/fd/%d", fileno(session->file));
+    snprintf(path, sizeof path, "/proc/self/fd/%d", fileno(written));
     gzFile file = gzopen(path, "rb");
     assert_non_null(file);
     assert_false(gzdirect(file));
@@ -91,12 +125,31 @@ Wt__Pprof__Profile *session_read(const struct session *session)
     return profile;
 }
 
+Wt__Pprof__Profile *session_read(const struct session *session)
+{
+    return read_file(session->file);
+}
+
+Wt__Pprof__Profile *read_buffer(const wt_sampler_buffer *buffer)
+{
+    FILE *file = tmpfile();
+    assert_non_null(file);
+    assert_int_equal(fwrite(buffer->bytes, 1, buffer->size, file), buffer->size);
+    fflush(file);
+    Wt__Pprof__Profile *profile = read_file(file);
+    fclose(file);
+    return profile;
+}
+
 void session_stop(struct session *session)
 {
     assert_ok(wt_sampler_stop(session->sampler, &session->stats));
-    const Wt__Pprof__Profile *profile = session->profile = session_read(session);
-    const wt_sampler_stats *stats = &session->stats;
+    session->profile = session_read(session);
+    check_profile(session->profile, &session->stats);
+}
 
+void check_profile(const Wt__Pprof__Profile *profile, const wt_sampler_stats *stats)
+{
     assert_string_equal(profile->string_table[0], "");
     assert_string_equal(profile->string_table[profile->clock], stats->clock);
     assert_non_null(profile->summary);
@@ -121,6 +174,15 @@ void session_free(struct session *session)
 {
     wt__pprof__profile__free_unpacked(session->profile, NULL);
     fclose(session->file);
+}
+
+const Wt__Pprof__Label *label_of(const Wt__Pprof__Profile *profile, const Wt__Pprof__Sample *sample,
+                                 const char *key)
+{
+    for (size_t i = 0; i < sample->n_label; i++)
+        if (!strcmp(profile->string_table[sample->label[i]->key], key))
+            return sample->label[i];
+    return NULL;
 }
 
 const Wt__Pprof__Location *location_at(const Wt__Pprof__Profile *profile,
@@ -168,14 +230,20 @@ static char *describe(const Wt__Pprof__Profile *profile, const Wt__Pprof__Sample
     return text;
 }
 
+bool stack_matches(const Wt__Pprof__Profile *profile, const Wt__Pprof__Sample *sample,
+                   const char *pattern)
+{
+    char *stack = describe(profile, sample);
+    bool matches = !fnmatch(pattern, stack, 0);
+    free(stack);
+    return matches;
+}
+
 uint64_t samples_in(const Wt__Pprof__Profile *profile, const char *pattern)
 {
     uint64_t total = 0;
-    for (size_t i = 0; i < profile->n_sample; i++) {
-        char *stack = describe(profile, profile->sample[i]);
-        if (!fnmatch(pattern, stack, 0))
+    for (size_t i = 0; i < profile->n_sample; i++)
+        if (stack_matches(profile, profile->sample[i], pattern))
             total += (uint64_t)profile->sample[i]->value[WT_PPROF_VALUE_COUNT];
-        free(stack);
-    }
     return total;
 }

@@ -69,9 +69,7 @@ static void user_kernel_and_host_time_are_told_apart(void **state)
         guest.work = read_zeros;
         guest_run(&guest, "call_host", 0, PHASE_MS);
         guest_run(&guest, "spin", 0, PHASE_MS);
-        int64_t end = wt_clock_now(CLOCK_THREAD_CPUTIME_ID) + (int64_t)PHASE_MS * WT_MILLISECOND;
-        while (wt_clock_now(CLOCK_THREAD_CPUTIME_ID) < end)
-            continue;
+        burn(PHASE_MS);
         session_stop(&session);
 
         assert_about_a_phase(&session, "(entry);call_host;(import) host.work");

@@ -5,23 +5,12 @@
 #include <fcntl.h>
 #include <pthread.h>
 #include <semaphore.h>
-#include <signal.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 static const wt_sampler_options fast = {.hz = 10000, .allow_monotonic_timer = true};
 static struct guest guest;
-
-static int64_t label_of(const Wt__Pprof__Profile *profile, const Wt__Pprof__Sample *sample,
-                        const char *key)
-{
-    for (size_t i = 0; i < sample->n_label; i++)
-        if (!strcmp(profile->string_table[sample->label[i]->key], key))
-            return sample->label[i]->num;
-    fail_msg("no label %s", key);
-    return 0;
-}
 
 static void a_sample_says_where_when_and_who(void **state UNUSED)
 {
@@ -42,15 +31,16 @@ static void a_sample_says_where_when_and_who(void **state UNUSED)
     assert_true(samples_in(profile, "(entry);spin") > 0);
     for (size_t i = 0; i < profile->n_sample; i++) {
         const Wt__Pprof__Sample *sample = profile->sample[i];
-        assert_int_equal(label_of(profile, sample, WT_PPROF_LABEL_THREAD), gettid());
-        assert_in_range(label_of(profile, sample, WT_PPROF_LABEL_TIME), 1, profile->duration_nanos);
+        assert_int_equal(label_of(profile, sample, WT_PPROF_LABEL_THREAD)->num, gettid());
+        assert_in_range(label_of(profile, sample, WT_PPROF_LABEL_TIME)->num, 1,
+                        profile->duration_nanos);
         if (strcmp(name_at(profile, sample, 0), "spin") != 0)
             continue;
         assert_int_equal(function_at(profile, sample, 0)->kind, WT__PPROF__KIND__KIND_WASM);
         assert_int_equal(function_at(profile, sample, 0)->index, SPIN);
         assert_int_equal(function_at(profile, sample, 1)->kind, WT__PPROF__KIND__KIND_RUNTIME);
         wt_place place;
-        int64_t offset = label_of(profile, sample, WT_PPROF_LABEL_MACHINE_OFFSET);
+        int64_t offset = label_of(profile, sample, WT_PPROF_LABEL_MACHINE_OFFSET)->num;
         assert_true(wt_place_at((uintptr_t)(code.machine_code + offset), &place));
         assert_int_equal(location_at(profile, sample, 0)->address, place.offset);
     }
@@ -219,6 +209,29 @@ static void a_blocked_writer_costs_stacks_but_no_time(void **state UNUSED)
     session_free(&session);
 }
 
+static void *use_a_new_module(void *unused UNUSED)
+{
+    struct guest passing;
+    guest_load(&passing, "passing");
+    guest_run(&passing, "dive", 7, 20);
+    guest_free(&passing);
+    return NULL;
+}
+
+static void a_blocked_writer_holds_up_no_other_thread(void **state UNUSED)
+{
+    struct session session;
+    start_with_sink(&session);
+    run_until_the_sink_blocks();
+    pthread_t thread;
+    assert_false(pthread_create(&thread, NULL, use_a_new_module, NULL));
+    assert_false(pthread_join(thread, NULL));
+    unblock_the_sink();
+    session_stop(&session);
+    assert_true(samples_in(session.profile, "(entry);dive;down x7;spin") > 0);
+    session_free(&session);
+}
+
 static void a_write_error_is_reported_at_the_end(void **state UNUSED)
 {
     struct session session;
@@ -242,11 +255,8 @@ static void a_write_error_is_reported_at_the_end(void **state UNUSED)
 static void check_refused(wt_sampler_options options, const char *message)
 {
     wt_sampler *sampler = NULL;
-    wt_error *error = wt_sampler_start(&options, &sampler);
-    assert_non_null(error);
-    assert_string_equal(wt_error_message(error), message);
+    assert_error(wt_sampler_start(&options, &sampler), message);
     assert_null(sampler);
-    wt_error_free(error);
 }
 
 static void a_bad_start_is_refused(void **state UNUSED)
@@ -261,37 +271,11 @@ static void a_bad_start_is_refused(void **state UNUSED)
 
     struct session session;
     session_start(&session, fast);
-    check_refused((wt_sampler_options){.fd = -1}, "this thread is already being sampled");
+    check_refused((wt_sampler_options){.fd = -1}, "this process is already being sampled");
     guest_run(&guest, "spin", 0, 40);
     session_stop(&session);
     assert_true(samples_in(session.profile, "(entry);spin") > 0);
     session_free(&session);
-}
-
-static volatile sig_atomic_t host_signals;
-
-static void count_host_signal(int signal UNUSED)
-{
-    host_signals++;
-}
-
-static void the_host_keeps_its_signals_and_its_mask(void **state UNUSED)
-{
-    sigset_t mask;
-    sigemptyset(&mask);
-    sigaddset(&mask, SIGPROF);
-    pthread_sigmask(SIG_BLOCK, &mask, NULL);
-    struct session session;
-    session_start(&session, fast);
-    guest_run(&guest, "spin", 0, 40);
-    session_stop(&session);
-    assert_true(samples_in(session.profile, "(entry);spin") > 0);
-    session_free(&session);
-
-    raise(SIGPROF);
-    assert_int_equal(host_signals, 0);
-    pthread_sigmask(SIG_UNBLOCK, &mask, NULL);
-    assert_int_equal(host_signals, 1);
 }
 
 int main(void)
@@ -307,9 +291,8 @@ int main(void)
         cmocka_unit_test(a_blocked_writer_costs_stacks_but_no_time),
         cmocka_unit_test(a_write_error_is_reported_at_the_end),
         cmocka_unit_test(a_bad_start_is_refused),
-        cmocka_unit_test(the_host_keeps_its_signals_and_its_mask),
+        cmocka_unit_test(a_blocked_writer_holds_up_no_other_thread),
     };
-    signal(SIGPROF, count_host_signal);
     guest_load(&guest, "guest");
     int failures = cmocka_run_group_tests(tests, NULL, NULL);
     guest_free(&guest);
