@@ -14,7 +14,8 @@ typedef struct wt_sampler wt_sampler;
 
 enum {
     WT_SAMPLER_DEFAULT_HZ = 1000,
-    WT_SAMPLER_MAX_HZ = 20000, /* beyond this, signals alone can take all of a thread's time */
+    WT_SAMPLER_MAX_HZ = 20000,  /* beyond this, signals alone can take all of a thread's time */
+    WT_SAMPLER_MAX_LABELS = 16, /* a sample keeps this many of wt_current_labels() */
     WT_SAMPLER_DEFAULT_BUFFER_LIMIT = 64 << 20,
 };
 

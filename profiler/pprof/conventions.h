@@ -25,7 +25,7 @@ enum {
 #define WT_PPROF_UNIT_COUNT "count"
 #define WT_PPROF_UNIT_NANOSECONDS "nanoseconds"
 
-/* A sample's labels, all numeric. */
+/* Our own labels on a sample, all numeric. The host's are text, and their strings may repeat. */
 #define WT_PPROF_LABEL_TIME "time"                     /* nanoseconds since time_nanos */
 #define WT_PPROF_LABEL_THREAD "thread"                 /* the kernel's id, or 0 if it was lost */
 #define WT_PPROF_LABEL_MACHINE_OFFSET "machine_offset" /* in the innermost frame's code */

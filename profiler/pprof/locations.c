@@ -86,18 +86,6 @@ static void remember(struct wt_locations *table, struct key key, uintptr_t site,
     *slot = entry;
 }
 
-/* Takes the text, which is NULL if there was no memory for it. */
-static int64_t add_owned_string(struct wt_locations *table, char *text)
-{
-    if (!text) {
-        wt_stream_fail(table->stream, wt_error_no_memory());
-        return 0;
-    }
-    int64_t index = wt_stream_add_string(table->stream, text);
-    free(text);
-    return index;
-}
-
 /* Go's runtime keeps the names of its functions in its data, so this survives stripping. */
 static bool is_go(const wt_module_info *info)
 {
@@ -111,8 +99,8 @@ static uint64_t add_mapping(struct wt_locations *table, const wt_module *module)
     Wt__Pprof__Mapping mapping = WT__PPROF__MAPPING__INIT;
     mapping.id = ++table->mappings;
     mapping.memory_limit = info.size;
-    mapping.filename =
-        add_owned_string(table, wt_printable((wt_name){info.name, strlen(info.name)}));
+    mapping.filename = wt_stream_add_owned_string(
+        table->stream, wt_printable((wt_name){info.name, strlen(info.name)}));
     mapping.has_functions = true;
     mapping.is_go = is_go(&info);
 
@@ -186,8 +174,8 @@ static uint64_t function_of(struct wt_locations *table, uintptr_t site, const wt
     if (!recall(table, key, &function)) {
         Wt__Pprof__Kind kind = kind_of(place);
         function.id =
-            add_function(table, add_owned_string(table, wt_readable_label(place)), kind,
-                         kind == WT__PPROF__KIND__KIND_RUNTIME ? 0 : place->function_index);
+            add_function(table, wt_stream_add_owned_string(table->stream, wt_readable_label(place)),
+                         kind, kind == WT__PPROF__KIND__KIND_RUNTIME ? 0 : place->function_index);
         remember(table, key, site, function);
     }
     return function.id;

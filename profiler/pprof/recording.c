@@ -5,6 +5,7 @@
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 #include <sys/utsname.h>
 
 void wt_recording_open(struct wt_recording *recording)
@@ -12,6 +13,7 @@ void wt_recording_open(struct wt_recording *recording)
     struct wt_stream *stream = &recording->stream;
     wt_stream_open(stream);
     wt_locations_init(&recording->locations, stream);
+    memset(&recording->label_texts, 0, sizeof recording->label_texts);
     recording->start = wt_clock_now(CLOCK_MONOTONIC);
     recording->strings.time = wt_stream_add_string(stream, WT_PPROF_LABEL_TIME);
     recording->strings.thread = wt_stream_add_string(stream, WT_PPROF_LABEL_THREAD);
@@ -77,15 +79,36 @@ static Wt__Pprof__Label numeric_label(int64_t key, int64_t number, int64_t unit)
     return label;
 }
 
+static Wt__Pprof__Label text_label(struct wt_recorded_label texts)
+{
+    Wt__Pprof__Label label = WT__PPROF__LABEL__INIT;
+    label.key = texts.key;
+    label.str = texts.value;
+    return label;
+}
+
+int64_t wt_recording_label_text(struct wt_recording *recording, const char *text)
+{
+    return wt_string_cache_index(&recording->label_texts, &recording->stream, text);
+}
+
 void wt_recording_add_sample(struct wt_recording *recording,
                              const struct wt_recorded_sample *sample)
 {
-    Wt__Pprof__Label time = numeric_label(recording->strings.time, sample->time - recording->start,
-                                          recording->strings.nanoseconds);
-    Wt__Pprof__Label thread = numeric_label(recording->strings.thread, sample->thread, 0);
-    Wt__Pprof__Label offset =
-        numeric_label(recording->strings.machine_offset, sample->machine_offset, 0);
-    Wt__Pprof__Label *labels[] = {&time, &thread, &offset};
+    enum {
+        OWN_LABELS = 3,
+        MAX_LABELS = OWN_LABELS + WT_SAMPLER_MAX_LABELS
+    };
+    Wt__Pprof__Label labels[MAX_LABELS], *label_list[MAX_LABELS];
+    size_t count = 0;
+    labels[count++] = numeric_label(recording->strings.time, sample->time - recording->start,
+                                    recording->strings.nanoseconds);
+    labels[count++] = numeric_label(recording->strings.thread, sample->thread, 0);
+    labels[count++] = numeric_label(recording->strings.machine_offset, sample->machine_offset, 0);
+    for (size_t i = 0; i < sample->label_count; i++)
+        labels[count++] = text_label(sample->labels[i]);
+    for (size_t i = 0; i < count; i++)
+        label_list[i] = &labels[i];
 
     Wt__Pprof__Sample message = WT__PPROF__SAMPLE__INIT;
     message.n_location_id = sample->depth;
@@ -95,8 +118,8 @@ void wt_recording_add_sample(struct wt_recording *recording,
         [WT_PPROF_VALUE_COUNT] = (int64_t)sample->count,
         [WT_PPROF_VALUE_TIME] = (int64_t)sample->count * recording->period,
     };
-    message.n_label = sizeof labels / sizeof(Wt__Pprof__Label *);
-    message.label = labels;
+    message.n_label = count;
+    message.label = label_list;
 
     Wt__Pprof__Profile part = WT__PPROF__PROFILE__INIT;
     part.n_sample = 1;

@@ -55,6 +55,17 @@ int64_t wt_stream_add_string(struct wt_stream *stream, const char *text)
     return stream->strings++;
 }
 
+int64_t wt_stream_add_owned_string(struct wt_stream *stream, char *text)
+{
+    if (!text) {
+        wt_stream_fail(stream, wt_error_no_memory());
+        return 0;
+    }
+    int64_t index = wt_stream_add_string(stream, text);
+    free(text);
+    return index;
+}
+
 struct wt_stream_buffer wt_stream_take(struct wt_stream *stream)
 {
     if (stream->error)

@@ -31,6 +31,9 @@ void wt_stream_add(struct wt_stream *stream, const Wt__Pprof__Profile *part);
 /* Returns the new string's index. */
 int64_t wt_stream_add_string(struct wt_stream *stream, const char *text);
 
+/* The same, but takes the text, which is NULL if there was no memory for it. */
+int64_t wt_stream_add_owned_string(struct wt_stream *stream, char *text);
+
 /* All that was added since the last call. The caller frees its bytes. */
 struct wt_stream_buffer wt_stream_take(struct wt_stream *stream);
 

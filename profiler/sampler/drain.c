@@ -54,6 +54,18 @@ static void resolve(struct wt_locations *table, const struct wt_raw_stack *stack
     };
 }
 
+static void resolve_labels(struct wt_recording *recording, const struct wt_raw_stack *stack,
+                           struct wt_recorded_sample *sample)
+{
+    wt_sample_label labels[WT_SAMPLER_MAX_LABELS];
+    wt_raw_stack_labels(stack, labels);
+    sample->label_count = stack->label_count;
+    for (size_t i = 0; i < sample->label_count; i++) {
+        sample->labels[i].key = wt_recording_label_text(recording, labels[i].key);
+        sample->labels[i].value = wt_recording_label_text(recording, labels[i].value);
+    }
+}
+
 static void record(struct wt_resolved_stack *resolved, pid_t thread, uint64_t count,
                    struct wt_recording *recording, wt_sampler_stats *stats)
 {
@@ -102,6 +114,7 @@ void wt_drain_run(struct wt_drain *drain, struct wt_recording *recording, wt_sam
         struct wt_resolved_stack *resolved =
             wt_raw_stack_is_deep(stack) ? &drain->last_deep : &drain->last_shallow;
         resolve(&recording->locations, stack, resolved);
+        resolve_labels(recording, stack, &resolved->sample);
         record(resolved, thread, stack->count, recording, stats);
         stats->stacks++;
     }

@@ -5,6 +5,7 @@ libwasmtrail_profiler_a_SOURCES += \
 	profiler/pprof/output.c profiler/pprof/output.h \
 	profiler/pprof/recording.c profiler/pprof/recording.h \
 	profiler/pprof/stream.c profiler/pprof/stream.h \
+	profiler/pprof/string_cache.c profiler/pprof/string_cache.h \
 	profiler/sampler/clock.c profiler/sampler/clock.h \
 	profiler/sampler/collector.c profiler/sampler/collector.h \
 	profiler/sampler/dither.c profiler/sampler/dither.h \

@@ -7,12 +7,11 @@
 enum {
     CAPACITY = 4 << 20, /* over a second of 40-frame stacks at 10 kHz */
     WAKE_STEP = CAPACITY / 8,
-    LARGEST_STACK = sizeof(struct wt_raw_stack) + WT_STACK_MAX * sizeof(uintptr_t),
 };
 
 bool wt_ring_init(struct wt_ring *ring)
 {
-    *ring = (struct wt_ring){.bytes = malloc(CAPACITY + LARGEST_STACK)};
+    *ring = (struct wt_ring){.bytes = malloc(CAPACITY + WT_RAW_STACK_MAX_BYTES)};
     return ring->bytes;
 }
 
@@ -28,14 +27,14 @@ static struct wt_raw_stack *stack_at(const struct wt_ring *ring, size_t position
 
 static size_t position_after(const struct wt_ring *ring, size_t position)
 {
-    return position + sizeof(struct wt_raw_stack) +
-           stack_at(ring, position)->kept * sizeof(uintptr_t);
+    return position + stack_at(ring, position)->size;
 }
 
 struct wt_raw_stack *wt_ring_reserve(struct wt_ring *ring)
 {
     size_t written = ring->written;
-    return written - ring->read <= CAPACITY - LARGEST_STACK ? stack_at(ring, written) : NULL;
+    return written - ring->read <= CAPACITY - WT_RAW_STACK_MAX_BYTES ? stack_at(ring, written)
+                                                                     : NULL;
 }
 
 bool wt_ring_commit(struct wt_ring *ring)

@@ -1,10 +1,34 @@
 #include "profiler/sampler/stack.h"
 
+#include "frames/support.h"
+
 /* The depth is not known until the walk ends, so the outer frames go round in a circle. */
 static uint32_t slot_of(uint32_t depth)
 {
     return depth < WT_STACK_INNER ? depth
                                   : WT_STACK_INNER + (depth - WT_STACK_INNER) % WT_STACK_OUTER;
+}
+
+static void append_labels(struct wt_raw_stack *stack)
+{
+    wt_sample_label labels[WT_SAMPLER_MAX_LABELS];
+    stack->label_count = (uint8_t)wt_current_labels(labels, WT_COUNT(labels));
+    char *text = (char *)&stack->sites[stack->kept];
+    for (size_t i = 0; i < stack->label_count; i++) {
+        text = stpcpy(text, labels[i].key) + 1;
+        text = stpcpy(text, labels[i].value) + 1;
+    }
+    stack->size = (uint32_t)wt_align_up((size_t)(text - (char *)stack), sizeof(uintptr_t));
+}
+
+void wt_raw_stack_labels(const struct wt_raw_stack *stack, wt_sample_label *labels)
+{
+    const char *text = (const char *)&stack->sites[stack->kept];
+    for (size_t i = 0; i < stack->label_count; i++) {
+        labels[i].key = text;
+        labels[i].value = text + strlen(text) + 1;
+        text = labels[i].value + strlen(labels[i].value) + 1;
+    }
 }
 
 bool wt_raw_stack_take(struct wt_raw_stack *stack, const wt_registers *registers, uint32_t limit)
@@ -20,6 +44,7 @@ bool wt_raw_stack_take(struct wt_raw_stack *stack, const wt_registers *registers
     stack->kept = depth < WT_STACK_MAX ? depth : WT_STACK_MAX;
     stack->omitted = depth - stack->kept;
     stack->whole = wt_frame_iter_was_whole(&iter);
+    append_labels(stack);
     return true;
 }
 

@@ -3,6 +3,8 @@
 #define PROFILER_SAMPLER_STACK_H
 
 #include <wasmtrail/frames.h>
+#include <wasmtrail/labels.h>
+#include <wasmtrail/profiler.h>
 
 enum {
     /* The frames kept at each end: 4,096, and some more for those around a recursion that deep. */
@@ -13,17 +15,28 @@ enum {
     WT_STACK_SHALLOW = 256,
 };
 
+/* The sites are followed by the labels' keys and values, each with its terminator. */
 struct wt_raw_stack {
     int64_t time;   /* on the monotonic clock */
     uint64_t count; /* of samples */
+    uint32_t size;  /* in bytes, with all that follows; it keeps the next stack aligned */
     uint32_t kept, omitted;
+    uint8_t label_count;
     bool whole; /* the iterator missed no frame */
     uintptr_t sites[];
 };
 
-/* Walks the calling thread into `stack`, which has room for WT_STACK_MAX sites. Gives up and
+enum {
+    WT_RAW_STACK_MAX_BYTES = sizeof(struct wt_raw_stack) + WT_STACK_MAX * sizeof(uintptr_t) +
+                             WT_SAMPLER_MAX_LABELS * 2 * WT_MAX_LABEL_BYTES
+};
+
+/* Walks the calling thread into `stack`, which has room for WT_RAW_STACK_MAX_BYTES. Gives up and
  * returns false if there are more than `limit` frames. Async-signal-safe. */
 bool wt_raw_stack_take(struct wt_raw_stack *stack, const wt_registers *registers, uint32_t limit);
+
+/* Fills `label_count` labels, whose strings are the stack's. */
+void wt_raw_stack_labels(const struct wt_raw_stack *stack, wt_sample_label *labels);
 
 /* The kept frames, innermost first. Any omitted ones lie just before index WT_STACK_INNER. */
 uintptr_t wt_raw_stack_site(const struct wt_raw_stack *stack, uint32_t index);

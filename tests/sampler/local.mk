@@ -1,5 +1,6 @@
-SAMPLER_TESTS = tests/sampler/test_clocks tests/sampler/test_host tests/sampler/test_meter \
-	tests/sampler/test_recording tests/sampler/test_symbols tests/sampler/test_threads
+SAMPLER_TESTS = tests/sampler/test_clocks tests/sampler/test_host tests/sampler/test_labels \
+	tests/sampler/test_meter tests/sampler/test_recording tests/sampler/test_symbols \
+	tests/sampler/test_threads
 check_PROGRAMS += $(SAMPLER_TESTS)
 TESTS += $(SAMPLER_TESTS)
 check_DATA += tests/sampler/guest.wasm
@@ -14,6 +15,8 @@ tests_sampler_test_clocks_SOURCES = tests/sampler/test_clocks.c tests/sampler/fo
 tests_sampler_test_clocks_LDADD = $(SAMPLER_TEST_LIBS)
 tests_sampler_test_host_SOURCES = tests/sampler/test_host.c $(SAMPLER_HARNESS)
 tests_sampler_test_host_LDADD = $(SAMPLER_TEST_LIBS)
+tests_sampler_test_labels_SOURCES = tests/sampler/test_labels.c $(SAMPLER_HARNESS)
+tests_sampler_test_labels_LDADD = $(SAMPLER_TEST_LIBS)
 tests_sampler_test_meter_LDADD = $(SAMPLER_TEST_LIBS)
 tests_sampler_test_recording_SOURCES = tests/sampler/test_recording.c $(SAMPLER_HARNESS)
 tests_sampler_test_recording_LDADD = $(SAMPLER_TEST_LIBS)
