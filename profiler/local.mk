@@ -21,7 +21,6 @@ wasmtrail_SOURCES = \
 	profiler/cli/run_options.c profiler/cli/run_options.h \
 	profiler/cli/values.c profiler/cli/values.h \
 	profiler/cli/watchdog.c profiler/cli/watchdog.h \
-	profiler/report/array.h \
 	profiler/report/call_tree.c profiler/report/call_tree.h \
 	profiler/report/fields.c profiler/report/fields.h \
 	profiler/report/folded.c \

@@ -8,7 +8,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "jit/wasi/array.h"
+#include "frames/array.h"
 #include "jit/wasi/blocking.h"
 
 enum {
@@ -82,7 +82,7 @@ static void enter(walk *w, const char *name)
 
 static void descend(walk *w, const char *name)
 {
-    if (!WASI_RESERVE(w->ancestors, w->capacity, w->depth + 1)) {
+    if (!wt_array_reserve(w->ancestors, w->capacity, w->depth + 1)) {
         wasi_fail(w->call, WASI_ENOMEM);
         return;
     }

@@ -7,7 +7,7 @@
 #include <sys/sysmacros.h>
 #include <unistd.h>
 
-#include "jit/wasi/array.h"
+#include "frames/array.h"
 #include "jit/wasi/context.h"
 #include "jit/wasi/convert.h"
 
@@ -91,8 +91,7 @@ int wt_wasi_table_add(wasi_table *table, int host_fd, bool borrowed, wasi_rights
     while (fd < table->count && table->slots[fd])
         fd++;
     wasi_descriptor *descriptor = NULL;
-    /* NOLINTNEXTLINE(bugprone-sizeof-expression): the elements are pointers */
-    if (WASI_RESERVE(table->slots, table->capacity, fd + 1))
+    if (wt_array_reserve(table->slots, table->capacity, fd + 1))
         descriptor = describe(host_fd, borrowed, rights);
     if (!descriptor) {
         int cause = errno;

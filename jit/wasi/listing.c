@@ -7,8 +7,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "frames/array.h"
 #include "frames/support.h"
-#include "jit/wasi/array.h"
 #include "jit/wasi/blocking.h"
 #include "jit/wasi/convert.h"
 #include "jit/wasi/descriptors.h"
@@ -53,8 +53,9 @@ static void read_batch(wasi_call *call, wasi_listing *listing, int directory)
      * our header, and holds the name. */
     size_t most_entries = BATCH_BYTES / sizeof(wasi_dirent);
     size_t most_bytes = most_entries * sizeof(wasi_dirent) + BATCH_BYTES;
-    if (!WASI_RESERVE(listing->starts, listing->start_capacity, listing->count + most_entries) ||
-        !WASI_RESERVE(listing->bytes, listing->byte_capacity, listing->size + most_bytes)) {
+    if (!wt_array_reserve(listing->starts, listing->start_capacity,
+                          listing->count + most_entries) ||
+        !wt_array_reserve(listing->bytes, listing->byte_capacity, listing->size + most_bytes)) {
         wasi_fail(call, WASI_ENOMEM);
         return;
     }

@@ -1,7 +1,6 @@
 libwasmtrail_a_SOURCES += \
 	include/wasmtrail/wasi.h \
 	jit/wasi/abi.h \
-	jit/wasi/array.h \
 	jit/wasi/beneath.c \
 	jit/wasi/beneath.h \
 	jit/wasi/blocking.c \

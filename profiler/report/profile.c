@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <wasmtrail/store.h>
 
-#include "profiler/report/array.h"
+#include "frames/array.h"
 #include "profiler/symbols/printable.h"
 
 static void free_frame(void *pointer)
@@ -69,11 +69,8 @@ static char *make_label(const struct profile *profile, const struct frame *frame
 wt_error *profile_frame(struct profile *profile, Wt__Pprof__Kind kind, const char *name,
                         const char *module_path, uint32_t index, uint32_t *id)
 {
-    struct frame **frames = array_reserve(profile->frames, &profile->frame_capacity,
-                                          profile->frame_count + 1, sizeof(struct frame *));
-    if (!frames)
+    if (!wt_array_reserve(profile->frames, profile->frame_capacity, profile->frame_count + 1))
         return wt_error_no_memory();
-    profile->frames = frames;
     struct frame *frame = malloc(sizeof *frame);
     if (!frame)
         return wt_error_no_memory();
@@ -90,7 +87,7 @@ wt_error *profile_frame(struct profile *profile, Wt__Pprof__Kind kind, const cha
     if (frame->label && frame->module)
         known = tsearch(frame, &profile->frames_by_key, compare_frames);
     if (known && *known == frame)
-        frames[profile->frame_count++] = frame;
+        profile->frames[profile->frame_count++] = frame;
     else
         free_frame(frame);
     if (!known)
@@ -108,12 +105,9 @@ wt_error *profile_descend_to_unknown(struct profile *profile, uint32_t *node)
 
 wt_error *profile_add_source(struct profile *profile, struct source **source)
 {
-    struct source *sources = array_reserve(profile->sources, &profile->source_capacity,
-                                           profile->source_count + 1, sizeof *sources);
-    if (!sources)
+    if (!wt_array_reserve(profile->sources, profile->source_capacity, profile->source_count + 1))
         return wt_error_no_memory();
-    profile->sources = sources;
-    *source = &sources[profile->source_count++];
+    *source = &profile->sources[profile->source_count++];
     return NULL;
 }
 

@@ -5,7 +5,7 @@
 #define ZLIB_CONST
 #include <zlib.h>
 
-#include "profiler/report/array.h"
+#include "frames/array.h"
 #include "profiler/report/fields.h"
 #include "profiler/report/limits.h"
 
@@ -56,12 +56,10 @@ wt_error *reader_new(struct profile *profile, struct reader **result)
 /* Where the next chunk of the message goes, or NULL without memory. */
 static uint8_t *chunk_space(struct reader *reader)
 {
-    uint8_t *bytes = array_reserve(reader->unparsed, &reader->unparsed_capacity,
-                                   reader->unparsed_size + CHUNK_SIZE, 1);
-    if (!bytes)
+    size_t needed = reader->unparsed_size + CHUNK_SIZE;
+    if (!wt_array_reserve(reader->unparsed, reader->unparsed_capacity, needed))
         return NULL;
-    reader->unparsed = bytes;
-    return bytes + reader->unparsed_size;
+    return reader->unparsed + reader->unparsed_size;
 }
 
 static wt_error *count_chunk(struct reader *reader, size_t size)

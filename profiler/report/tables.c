@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "profiler/report/array.h"
+#include "frames/array.h"
 #include "profiler/report/limits.h"
 
 struct function {
@@ -47,7 +47,7 @@ static wt_error *store(struct table *table, uint64_t id, const void *item, size_
     wt_error *error = check_id(id);
     if (error)
         return error;
-    char *items = array_reserve(table->items, &table->capacity, id + 1, size);
+    char *items = wt_array_grow(table->items, &table->capacity, id + 1, size);
     if (!items)
         return wt_error_no_memory();
     table->items = items;
