@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <stdarg.h>
 #include <stdlib.h>
+#include <unistd.h>
 #include <wasmtrail/store.h>
 
 #include "profiler/symbols/printable.h"
@@ -17,7 +18,8 @@ void say(const char *format, ...)
     va_end(args);
 
     char *line = text ? wt_printable(wt_name_of(text)) : NULL;
-    fprintf(stderr, "wasmtrail: %s\n", line ? line : "out of memory");
+    /* parse_options() diverts the stream for a while. */
+    dprintf(STDERR_FILENO, "wasmtrail: %s\n", line ? line : "out of memory");
     free(line);
     free(text);
 }

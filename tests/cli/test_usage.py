@@ -35,8 +35,16 @@ class Usage(CommandTest):
         self.assertIn("Usage:", self.wasmtrail(status=2).stderr)
 
     def test_unknown_options(self):
-        for args in ["run", "--gdb"], ["record", "--heap"], ["report", "-x"], ["run", "--HANG"]:
-            self.assertIn("option", self.wasmtrail(*args, "m.wasm", status=2).stderr)
+        for args, cause in [
+            (["run", "--HANG", "m"], "unrecognized option '--HANG'"),
+            (["run", "--\x1b[2J\n", "m"], r"unrecognized option '--\\x1b\[2J\\x0a'"),
+            (["run", "--" + "x" * 2000, "m"], "unrecognized option '--x+"),
+            (["run", "-dir", ".", "m"], "invalid option -- 'd'"),
+            (["run", "--timeout"], "option '--timeout' requires an argument"),
+            (["record", "--wall=1", "m"], "option '--wall' doesn't allow an argument"),
+        ]:
+            with self.subTest(cause):
+                self.assert_refused(args, 2, f"^wasmtrail: {cause}; see 'wasmtrail {args[0]} --h")
 
     def test_wrong_calls_name_their_cause(self):
         calls = {
