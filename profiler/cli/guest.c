@@ -145,8 +145,9 @@ static wt_error *parse_parameters(struct guest *guest, const wt_signature *signa
                             args->count);
     for (size_t i = 0; i < args->count; i++) {
         if (!parse_value(args->items[i], signature->params[i], &guest->values[i]))
-            return wt_error_new(WT_ERROR_ARGUMENT, "argument %zu of '%s' is an %s, not '%s'", i + 1,
-                                name, wt_type_name(signature->params[i]), args->items[i]);
+            return wt_error_new(WT_ERROR_ARGUMENT,
+                                "argument %zu of '%s' has type %s, and cannot be '%s'", i + 1, name,
+                                wt_type_name(signature->params[i]), args->items[i]);
     }
     return NULL;
 }

@@ -40,9 +40,8 @@ static void die_of(int number)
     raise(number);
 }
 
-static void on_timer(int number, siginfo_t *info, void *context)
+static void interrupt_guest(void *context)
 {
-    (void)number, (void)info;
     if (watching) {
         fired = true;
         wt_interrupt(context);
@@ -51,6 +50,7 @@ static void on_timer(int number, siginfo_t *info, void *context)
 
 static void on_request(int number, siginfo_t *info, void *context)
 {
+    (void)info;
     int saved_errno = errno;
     int64_t now = wt_clock_now(CLOCK_MONOTONIC);
     if (!request) {
@@ -61,8 +61,17 @@ static void on_request(int number, siginfo_t *info, void *context)
     }
     if (watching)
         arm_timer(REPEAT_NANOS);
-    on_timer(number, info, context);
+    interrupt_guest(context);
     errno = saved_errno;
+}
+
+/* One from kill() or from an alarm() before exec is a request like the others. */
+static void on_alarm(int number, siginfo_t *info, void *context)
+{
+    if (info->si_code == SI_TIMER)
+        interrupt_guest(context);
+    else
+        on_request(number, info, context);
 }
 
 /* Without SA_RESTART, a blocked import wakes up. With every signal blocked, the sampler never
@@ -85,7 +94,7 @@ wt_error *watchdog_start(void)
     sigset_t alarm_only;
     sigemptyset(&alarm_only);
     sigaddset(&alarm_only, SIGALRM);
-    handle(SIGALRM, on_timer);
+    handle(SIGALRM, on_alarm);
     pthread_sigmask(SIG_UNBLOCK, &alarm_only, NULL);
 
     /* What nohup or a shell's & has set to be ignored stays ignored. */

@@ -95,7 +95,7 @@ class Invoke(CommandTest):
             for given in values:
                 with self.subTest(type=type, given=given):
                     self.assert_refused(["run", "--invoke", "f", name, given], 2,
-                                        f"argument 1 of 'f'.*{type}")
+                                        f"argument 1 of 'f' has type {type}, and cannot be")
 
     def test_several_results(self):
         name = self.module('''(func (export "swap") (param i64 f64) (result f64 i64)
@@ -241,7 +241,7 @@ class Stopping(CommandTest):
         self.assertEqual(out, "ready\n")
 
     def test_signals(self):
-        for number in signal.SIGINT, signal.SIGTERM, signal.SIGHUP:
+        for number in signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGALRM:
             for body in self.WAYS_TO_HANG.values():
                 with self.subTest(number=number, body=body):
                     process = self.start("run", self.command("(call $say)" + body),
