@@ -7,6 +7,11 @@
 #include <unistd.h>
 
 #include "profiler/cli/files.h"
+#include "profiler/report/reader.h"
+
+enum {
+    MAX_BLANK_SIZE = 4096 /* a larger file is not worth reading */
+};
 
 static wt_error *unwritable(void)
 {
@@ -36,13 +41,36 @@ static int open_file(struct destination *destination, const char *path)
     return fd;
 }
 
+/* Whether the file is a whole recording without a sample, as a guest that fails at once leaves. */
+static bool is_blank(const char *path)
+{
+    struct stat file;
+    bool is_small =
+        stat(path, &file) == 0 && S_ISREG(file.st_mode) && file.st_size <= MAX_BLANK_SIZE;
+    FILE *stream = is_small ? fopen(path, "rbe") : NULL;
+    if (!stream)
+        return false;
+    struct profile profile;
+    wt_error *error = profile_init(&profile, (struct profile_options){0});
+    if (!error)
+        error = read_recording(&profile, stream);
+    bool blank = !error && !profile.sources->flaw && profile.samples == 0;
+    wt_error_free(error);
+    profile_free(&profile);
+    fclose(stream);
+    return blank;
+}
+
 /* The new recording is as private as the earlier one was. */
 static wt_error *write_beside(struct destination *destination, mode_t mode)
 {
     char *old_path, *new_path;
     if (asprintf(&old_path, "%s.old", destination->path) < 0)
         return wt_error_no_memory();
-    destination->old_path = old_path;
+    if (is_blank(destination->path) && access(old_path, F_OK) == 0 && !is_blank(old_path))
+        free(old_path);
+    else
+        destination->old_path = old_path;
     if (asprintf(&new_path, "%s.XXXXXX", destination->path) < 0)
         return wt_error_no_memory();
 
@@ -105,12 +133,12 @@ wt_error *destination_keep(struct destination *destination)
 {
     if (!destination->new_path)
         return NULL;
-    if (rename(destination->path, destination->old_path) != 0 && errno != ENOENT)
-        return wt_error_from_errno(errno, "cannot keep the earlier recording as %s",
-                                   destination->old_path);
+    const char *old_path = destination->old_path;
+    if (old_path && rename(destination->path, old_path) != 0 && errno != ENOENT)
+        return wt_error_from_errno(errno, "cannot keep the earlier recording as %s", old_path);
     if (rename(destination->new_path, destination->path) != 0)
-        return wt_error_from_errno(errno, "cannot replace the earlier recording, which is now %s",
-                                   destination->old_path);
+        return wt_error_from_errno(errno, "cannot replace the earlier recording, which is at %s",
+                                   old_path ? old_path : destination->path);
     return NULL;
 }
 

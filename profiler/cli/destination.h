@@ -12,7 +12,7 @@ struct destination {
     bool created;   /* the file is ours */
     bool was_empty; /* it is someone's empty file, such as mktemp's */
     char *path;     /* of a regular file itself, not of a symbolic link to it */
-    char *old_path; /* where an earlier recording goes, if there is one */
+    char *old_path; /* where an earlier recording goes, if there is one worth keeping */
     char *new_path; /* meanwhile, the new one */
 };
 
