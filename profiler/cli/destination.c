@@ -7,11 +7,6 @@
 #include <unistd.h>
 
 #include "profiler/cli/files.h"
-#include "profiler/report/reader.h"
-
-enum {
-    MAX_BLANK_SIZE = 4096 /* a larger file is not worth reading */
-};
 
 static wt_error *unwritable(void)
 {
@@ -41,36 +36,13 @@ static int open_file(struct destination *destination, const char *path)
     return fd;
 }
 
-/* Whether the file is a whole recording without a sample, as a guest that fails at once leaves. */
-static bool is_blank(const char *path)
-{
-    struct stat file;
-    bool is_small =
-        stat(path, &file) == 0 && S_ISREG(file.st_mode) && file.st_size <= MAX_BLANK_SIZE;
-    FILE *stream = is_small ? fopen(path, "rbe") : NULL;
-    if (!stream)
-        return false;
-    struct profile profile;
-    wt_error *error = profile_init(&profile, (struct profile_options){0});
-    if (!error)
-        error = read_recording(&profile, stream);
-    bool blank = !error && !profile.sources->flaw && profile.samples == 0;
-    wt_error_free(error);
-    profile_free(&profile);
-    fclose(stream);
-    return blank;
-}
-
 /* The new recording is as private as the earlier one was. */
 static wt_error *write_beside(struct destination *destination, mode_t mode)
 {
     char *old_path, *new_path;
     if (asprintf(&old_path, "%s.old", destination->path) < 0)
         return wt_error_no_memory();
-    if (is_blank(destination->path) && access(old_path, F_OK) == 0 && !is_blank(old_path))
-        free(old_path);
-    else
-        destination->old_path = old_path;
+    destination->old_path = old_path;
     if (asprintf(&new_path, "%s.XXXXXX", destination->path) < 0)
         return wt_error_no_memory();
 
@@ -129,17 +101,48 @@ wt_error *destination_write(const struct destination *destination, const void *b
     return NULL;
 }
 
+/* Returns false and sets errno if there is a FILE.old that cannot be moved. */
+static bool set_oldest_aside(struct destination *destination)
+{
+    struct stat file;
+    char *path;
+    if (lstat(destination->old_path, &file) != 0)
+        return true;
+    if (asprintf(&path, "%s.XXXXXX", destination->old_path) < 0)
+        return false;
+    int fd = mkostemp(path, O_CLOEXEC);
+    if (fd >= 0 && close(fd) == 0 && rename(destination->old_path, path) == 0) {
+        destination->oldest_path = path;
+        return true;
+    }
+    int failure = errno;
+    if (fd >= 0)
+        unlink(path);
+    free(path);
+    errno = failure;
+    return false;
+}
+
 wt_error *destination_keep(struct destination *destination)
 {
     if (!destination->new_path)
         return NULL;
     const char *old_path = destination->old_path;
-    if (old_path && rename(destination->path, old_path) != 0 && errno != ENOENT)
+    if (!set_oldest_aside(destination) ||
+        (rename(destination->path, old_path) != 0 && errno != ENOENT))
         return wt_error_from_errno(errno, "cannot keep the earlier recording as %s", old_path);
     if (rename(destination->new_path, destination->path) != 0)
         return wt_error_from_errno(errno, "cannot replace the earlier recording, which is at %s",
-                                   old_path ? old_path : destination->path);
+                                   old_path);
     return NULL;
+}
+
+void destination_drop_oldest(struct destination *destination)
+{
+    if (destination->oldest_path && unlink(destination->oldest_path) == 0) {
+        free(destination->oldest_path);
+        destination->oldest_path = NULL;
+    }
 }
 
 wt_error *destination_close(struct destination *destination)
@@ -151,6 +154,8 @@ wt_error *destination_close(struct destination *destination)
 
 void destination_discard(struct destination *destination)
 {
+    if (destination->oldest_path && access(destination->old_path, F_OK) != 0)
+        (void)rename(destination->oldest_path, destination->old_path);
     if (destination->new_path)
         unlink(destination->new_path);
     else if (destination->created && destination->path)
@@ -165,5 +170,6 @@ void destination_free(struct destination *destination)
         close(destination->fd);
     free(destination->path);
     free(destination->old_path);
+    free(destination->oldest_path);
     free(destination->new_path);
 }

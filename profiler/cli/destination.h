@@ -8,12 +8,13 @@
 
 struct destination {
     int fd;
-    bool is_stdout; /* it goes where standard output does, and would mix with it */
-    bool created;   /* the file is ours */
-    bool was_empty; /* it is someone's empty file, such as mktemp's */
-    char *path;     /* of a regular file itself, not of a symbolic link to it */
-    char *old_path; /* where an earlier recording goes, if there is one worth keeping */
-    char *new_path; /* meanwhile, the new one */
+    bool is_stdout;    /* it goes where standard output does, and would mix with it */
+    bool created;      /* the file is ours */
+    bool was_empty;    /* it is someone's empty file, such as mktemp's */
+    char *path;        /* of a regular file itself, not of a symbolic link to it */
+    char *old_path;    /* where an earlier recording goes, if there is one */
+    char *oldest_path; /* where the one that was there has gone, if any */
+    char *new_path;    /* meanwhile, the new one */
 };
 
 /* The caller keeps or discards the destination and then frees it, even after a failure. */
@@ -28,6 +29,9 @@ WT_MUST_USE wt_error *destination_write(const struct destination *destination, c
 
 /* Puts the recording in its place. Writing may go on, also on another thread. */
 WT_MUST_USE wt_error *destination_keep(struct destination *destination);
+
+/* Only a run that has succeeded may delete the recording before the last. */
+void destination_drop_oldest(struct destination *destination);
 
 /* Some file systems only now report a failed write. */
 WT_MUST_USE wt_error *destination_close(struct destination *destination);

@@ -147,7 +147,8 @@ static void print_summary(struct recorder *recorder, wt_error *unread)
 }
 
 /* Takes the error that stopping gave. Returns false if the recording is not whole. */
-static bool finish(struct recorder *recorder, const char *output, wt_error *unwritten)
+static bool finish(struct recorder *recorder, const char *output, wt_error *unwritten,
+                   bool has_failed)
 {
     struct destination *destination = &recorder->destination;
     wt_error *unread = recorder->reader ? reader_finish(recorder->reader) : NULL;
@@ -164,6 +165,10 @@ static bool finish(struct recorder *recorder, const char *output, wt_error *unwr
         say("wrote %s", is_standard_stream(output) ? "to standard output" : output);
     if (destination->old_path)
         say("kept the earlier recording as %s", destination->old_path);
+    if (whole && !has_failed)
+        destination_drop_oldest(destination);
+    if (destination->oldest_path)
+        say("kept the one before that as %s", destination->oldest_path);
     destination_free(destination);
     if (whole)
         print_summary(recorder, unread);
@@ -194,7 +199,8 @@ int record_command(int argc, char **argv)
     watchdog_stop();
     wt_error *unwritten = recorder.sampler ? wt_sampler_stop(recorder.sampler, NULL) : NULL;
     int status = guest_finish(&guest, error);
-    if (!finish(&recorder, options.output, unwritten) && status == 0)
+    if (!finish(&recorder, options.output, unwritten, status != 0 && !watchdog_has_fired()) &&
+        status == 0)
         status = STATUS_UNUSABLE;
     profile_free(&recorder.profile);
     run_options_free(&options.run);

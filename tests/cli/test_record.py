@@ -9,7 +9,6 @@ import time
 
 from built import BUILD_DIR
 from harness import WASI, CommandTest, parse_folded
-from pprof import recording
 
 OUTPUT = "wasmtrail.pb.gz"
 
@@ -112,23 +111,18 @@ class Files(RecordTest):
         self.assertEqual(set(self.files()), {"m.wasm", OUTPUT, OUTPUT + ".old"})
         self.assertEqual((self.dir / OUTPUT).stat().st_mode & 0o777, 0o600)
 
-    def test_a_recording_without_samples_displaces_only_its_like(self):
-        blank, sampled = recording([]), recording([(["a"], 1)])
-        slower, unfinished = recording([], period=10**9), blank[:-1]
-        self.command("unreachable")
-        for earlier, earliest, kept in [(blank, sampled, sampled), (blank, slower, blank),
-                                        (sampled, blank, sampled), (blank, None, blank),
-                                        (unfinished, sampled, unfinished)]:
-            with self.subTest(earlier=earlier, earliest=earliest):
-                self.file(OUTPUT, earlier)
-                (self.dir / (OUTPUT + ".old")).unlink()
-                if earliest:
-                    self.file(OUTPUT + ".old", earliest)
-                err = self.wasmtrail("record", "m.wasm", status=134).stderr
-                self.assertEqual(self.content(OUTPUT + ".old"), kept)
-                self.assertEqual("kept the earlier" in err, kept == earlier)
-                self.assertNotEqual(self.content(OUTPUT), earlier)
-                self.assertEqual(set(self.files()), {"m.wasm", OUTPUT, OUTPUT + ".old"})
+    def test_failed_runs_delete_no_recording(self):
+        self.command("(call $work) unreachable")
+        for _ in range(3):
+            err = self.wasmtrail("record", "m.wasm", status=134).stderr
+            self.assertIn(f"kept the one before that as {OUTPUT}.old.", err)
+        kept = [self.content(name) for name in self.files() if name.startswith(OUTPUT)]
+        self.assertEqual(len(kept), 5)
+        self.assertLessEqual({b"earlier", b"earliest"}, set(kept))
+
+    def test_a_timeout_is_no_failure(self):
+        self.wasmtrail("record", "--timeout", "0.05", self.command("(call $spin)"), status=124)
+        self.assertEqual(set(self.files()), {"m.wasm", OUTPUT, OUTPUT + ".old"})
 
     def test_failures_before_the_guest_starts(self):
         self.module('(import "env" "absent" (func)) (func (export "_start"))', "unlinked.wasm")
