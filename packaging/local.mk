@@ -6,7 +6,7 @@
 ABI_VERSION = 0
 LINK_NAMES = $(lib_LIBRARIES:.a=.so)
 SONAMES = $(LINK_NAMES:=.$(ABI_VERSION))
-%.so.$(ABI_VERSION): %.a packaging/exports.map
+%.so.$(ABI_VERSION): %.a packaging/exports.map packaging/local.mk
 	$(AM_V_CCLD)$(CCLD) $(AM_CFLAGS) $(CFLAGS) $(LDFLAGS) -shared -o $@ \
 		-Wl,-soname,$@,-rpath,'$$ORIGIN',-z,nodelete,-z,now,-Bsymbolic-functions \
 		-Wl,--version-script,$(srcdir)/packaging/exports.map \

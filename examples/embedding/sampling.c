@@ -1,23 +1,38 @@
-/* Sampling into plugin.pb.gz, with a label. */
+/* Sampling a call that another thread is already running, with a label, into plugin.pb.gz. */
+#include <errno.h>
 #include <fcntl.h>
-#include <unistd.h>
+#include <inttypes.h>
 #include <wasmtrail/profiler.h>
 
-#include "example.h"
+#include "worker.h"
+
+static void profile_for_a_while(const char *path)
+{
+    int fd = open(path, O_WRONLY | O_CREAT | O_TRUNC, 0666);
+    if (fd < 0)
+        check(wt_error_from_errno(errno, "cannot create %s", path));
+
+    wt_sampler *sampler;
+    check(wt_sampler_start(&(wt_sampler_options){.fd = fd}, &sampler));
+    usleep(500 * 1000);
+    wt_sampler_stats stats;
+    check(wt_sampler_stop(sampler, &stats));
+
+    printf("%" PRIu64 " samples by the %s\n", stats.samples, stats.clock);
+    close(fd);
+}
 
 int main(int argc, char **argv)
 {
     struct plugin plugin = plugin_start(argc, argv);
     check(wt_instance_set_labels(plugin.instance, &(wt_sample_label){"tenant", "acme"}, 1));
+    struct worker worker = {.plugin = &plugin};
+    worker_start(&worker);
+    usleep(50 * 1000);
 
-    int fd = open("plugin.pb.gz", O_WRONLY | O_CREAT | O_TRUNC, 0666);
-    wt_sampler *sampler;
-    wt_value result;
-    check(wt_sampler_start(&(wt_sampler_options){.fd = fd}, &sampler));
-    check(plugin_call(&plugin, "fib", 36, &result));
-    check(wt_sampler_stop(sampler, NULL));
-    close(fd);
+    profile_for_a_while("plugin.pb.gz");
 
+    wt_error_free(worker_stop(&worker));
     plugin_free(&plugin);
     return 0;
 }

@@ -1,5 +1,7 @@
-"""The examples, built with pkg-config's flags alone."""
+"""The examples, built with pkg-config's flags alone, and the guide that quotes them."""
 
+import gzip
+import re
 import unittest
 
 from built import ARCH, BUILD_DIR
@@ -36,8 +38,13 @@ class Examples(unittest.TestCase):
 
     def test_sampling(self):
         program = build(EXAMPLES / "sampling.c")
-        run(program, PLUGIN)
-        self.assertTrue(any("fib" in stack for stack in stacks(program.parent / "plugin.pb.gz")))
+        recording = program.parent / "plugin.pb.gz"
+        self.assertRegex(run(program, PLUGIN), r"^[1-9]\d* samples by the ")
+        in_fib = [";".join(stack) for stack in stacks(recording) if "fib" in stack]
+        self.assertTrue(in_fib)
+        for stack in in_fib:
+            self.assertRegex(stack, r"\bforever(;fib)+$")
+        self.assertIn(b"acme", gzip.decompress(recording.read_bytes()))
 
     def test_tiny_jit(self):
         directory = SOURCE_DIR / "examples/tiny-jit"
@@ -48,3 +55,13 @@ class Examples(unittest.TestCase):
     def test_each_has_a_test(self):
         self.assertEqual([path.name for path in EXAMPLES.glob("*.c")
                           if not hasattr(self, f"test_{path.stem}")], [])
+
+
+class Guide(unittest.TestCase):
+    def test_its_code_is_that_of_the_examples(self):
+        guide = (SOURCE_DIR / "docs/embedding.md").read_text()
+        quotations = re.findall(r"```c\n(.*?)```", guide, re.DOTALL)
+        code = " ".join(word for path in EXAMPLES.glob("*.[ch]")
+                        for word in path.read_text().split())
+        self.assertTrue(quotations)
+        self.assertEqual([text for text in quotations if " ".join(text.split()) not in code], [])
