@@ -30,7 +30,7 @@ CLEANFILES = $(check_DATA) $(EXTRA_PROGRAMS)
 CLEAN_DIRECTORIES =
 # Compiled here only for the linters' sake.
 LINTED_SOURCES =
-EXTRA_DIST = .clang-format .clang-tidy .eslintrc.json LICENSE dev docs
+EXTRA_DIST = .clang-format .clang-tidy .eslintrc.json CHANGELOG.md LICENSE dev docs
 
 include bench/local.mk
 include examples/embedding/local.mk
