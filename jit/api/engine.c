@@ -42,7 +42,6 @@ wt_error *wt_engine_new(const wt_engine_options *options, wt_engine **engine)
         .cpu_features = wanted.baseline_cpu ? 0 : cpu_features,
         .interrupt_signal = signal,
         .explicit_bounds_checks = wanted.explicit_bounds_checks || address_space_is_limited(),
-        .types = {.lock = PTHREAD_MUTEX_INITIALIZER},
     };
 
     wt_error *error = created->explicit_bounds_checks ? NULL : wt_install_fault_handler();
@@ -68,6 +67,5 @@ void wt_engine_release(wt_engine *engine)
         return;
     for (int i = 0; i < WT_HELPER_COUNT; i++)
         wt_type_release(&engine->types, engine->helper_types[i]);
-    pthread_mutex_destroy(&engine->types.lock);
     free(engine);
 }

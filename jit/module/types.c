@@ -1,5 +1,6 @@
 #include "jit/module/types.h"
 
+#include <pthread.h>
 #include <search.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -77,13 +78,31 @@ static wt_func_type *find_or_add(wt_type_registry *registry, const wt_signature 
     return type;
 }
 
+/* One for the process, so that fork() can hold it. No other lock is taken inside it. */
+static pthread_mutex_t registries_lock = PTHREAD_MUTEX_INITIALIZER;
+
+static void lock_registries(void)
+{
+    pthread_mutex_lock(&registries_lock);
+}
+
+static void unlock_registries(void)
+{
+    pthread_mutex_unlock(&registries_lock);
+}
+
+__attribute__((constructor)) static void handle_forks(void)
+{
+    (void)pthread_atfork(lock_registries, unlock_registries, unlock_registries);
+}
+
 const wt_func_type *wt_type_intern(wt_type_registry *registry, const wt_signature *signature)
 {
-    pthread_mutex_lock(&registry->lock);
+    lock_registries();
     wt_func_type *type = find_or_add(registry, signature);
     if (type)
         type->references++;
-    pthread_mutex_unlock(&registry->lock);
+    unlock_registries();
     return type;
 }
 
@@ -92,12 +111,12 @@ void wt_type_release(wt_type_registry *registry, const wt_func_type *type)
     wt_func_type *owned = (wt_func_type *)type;
     if (!owned)
         return;
-    pthread_mutex_lock(&registry->lock);
+    lock_registries();
     if (--owned->references == 0) {
         tdelete(owned, &registry->tree, compare_signatures);
         free(owned);
     }
-    pthread_mutex_unlock(&registry->lock);
+    unlock_registries();
 }
 
 /* Reads letters up to `stop`. Returns what follows that, or NULL. */

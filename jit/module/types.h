@@ -2,7 +2,6 @@
 #ifndef WT_JIT_MODULE_TYPES_H
 #define WT_JIT_MODULE_TYPES_H
 
-#include <pthread.h>
 #include <wasmtrail/base.h>
 
 #include "frames/support.h"
@@ -66,8 +65,8 @@ typedef struct wt_func_type {
     uint32_t references;
 } wt_func_type;
 
+/* Zeroed memory is an empty one. Any thread may use it. */
 typedef struct wt_type_registry {
-    pthread_mutex_t lock;
     void *tree;
     uint32_t last_id;
 } wt_type_registry;
