@@ -1,11 +1,12 @@
-/* Eight threads run wasm, and load and free modules, while two others toggle hooks of every kind.
- * The environment's TOGGLES says how often. */
+/* Eight threads run wasm, and load and free modules, while two others toggle sampling and hooks
+ * of every kind. The environment's TOGGLES says how often. */
 #include <limits.h>
 #include <malloc.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
+#include <wasmtrail/profiler.h>
 
 #include "jit/api/engine.h"
 #include "jit/module/module.h"
@@ -16,11 +17,12 @@ enum {
     WORKERS = 8,
     TOGGLERS = 2,
     HOOKS_PER_TOGGLER = 4,
-    DEFAULT_TOGGLES = 400,
+    DEFAULT_TOGGLES = 200,
+    SAMPLER_HZ = 4000,
     ROUNDS = 5,
     MAX_ROUNDS = 40,
     RUNS_PER_PLUGIN = 8,
-    FORKS = 10,
+    TOGGLES_PER_FORK = 10,
     CHILD_PATIENCE_SECONDS = 120,
 };
 
@@ -38,7 +40,7 @@ typedef struct worker {
 
 static worker workers[WORKERS], togglers[TOGGLERS];
 static atomic_long toggles_left;
-static atomic_ulong runs, plugins;
+static atomic_ulong runs, plugins, sampled_stacks;
 
 /* Only the main thread may fail a test. */
 static _Atomic(const char *) broken;
@@ -164,6 +166,33 @@ static wt_error *attach_any(uint64_t *seed, wt_hook **hook)
     }
 }
 
+static wt_error *discard(void *data, const void *bytes, size_t size)
+{
+    (void)data;
+    (void)bytes;
+    (void)size;
+    return NULL;
+}
+
+/* So a sampler is often stopped by another thread than the one that started it. */
+static void toggle_sampling(bool may_start, bool wall)
+{
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    static wt_sampler *sampler;
+    pthread_mutex_lock(&lock);
+    if (sampler) {
+        wt_sampler_stats stats;
+        require(succeeds(wt_sampler_stop(sampler, &stats)));
+        require(stats.cut == 0);
+        sampled_stacks += stats.stacks;
+        sampler = NULL;
+    } else if (may_start) {
+        wt_sampler_options options = {.write = discard, .hz = SAMPLER_HZ, .wall = wall};
+        require(succeeds(wt_sampler_start(&options, &sampler)));
+    }
+    pthread_mutex_unlock(&lock);
+}
+
 static void wait_for_a_run(void)
 {
     for (unsigned long seen = runs; runs == seen && toggles_left > 0 && !broken;)
@@ -179,8 +208,10 @@ static void *toggle(void *data)
         wt_hook *attached = *hook;
         *hook = NULL;
         require(succeeds(attached ? wt_hook_detach(attached) : attach_any(&self->seed, hook)));
+        toggle_sampling(true, next_random(&self->seed) % 2);
         wait_for_a_run();
     }
+    toggle_sampling(false, false);
     for (int i = 0; i < HOOKS_PER_TOGGLER; i++)
         require(succeeds(wt_hook_detach(hooks[i])));
     return NULL;
@@ -188,9 +219,15 @@ static void *toggle(void *data)
 
 /* Rounds */
 
-static void begin(uint32_t direct_reach)
+static long toggle_count(void)
 {
-    engine = new_engine(DEFAULTS);
+    const char *wanted = getenv("TOGGLES");
+    return wanted ? strtol(wanted, NULL, 10) : DEFAULT_TOGGLES;
+}
+
+static void begin(wt_engine_options options, uint32_t direct_reach)
+{
+    engine = new_engine(options);
     engine->direct_reach = direct_reach;
     shared = load_fixture(engine, "hooks/busy");
     original_size = shared->code.size;
@@ -245,52 +282,63 @@ static size_t heap_bytes(void)
     return heap.uordblks + heap.hblkhd;
 }
 
+/* qemu-user never reuses an address, so there the code map keeps gaining nodes. Only code counts.
+ */
 static size_t mapping_count(void)
 {
+    const char *emulator = getenv("EMULATOR");
+    const char *wanted = emulator && *emulator ? " r-xp " : "\n";
     FILE *maps = fopen("/proc/self/maps", "r");
     assert_non_null(maps);
     size_t count = 0;
-    for (int c; (c = getc(maps)) != EOF;)
-        count += c == '\n';
+    for (char line[PATH_MAX]; fgets(line, sizeof line, maps);)
+        count += strstr(line, wanted) != NULL;
     fclose(maps);
     return count;
 }
 
-/* Wrappers, the code map and the C library's caches grow now and then, but a leak grows always. */
-static void stress(uint32_t direct_reach)
+static bool has_seen_all(void)
 {
-    const char *wanted = getenv("TOGGLES");
-    long toggles = wanted ? strtol(wanted, NULL, 10) : DEFAULT_TOGGLES;
+    for (size_t state = 0; state < WT_COUNT(ledger.events); state++)
+        if (!ledger.events[state])
+            return false;
+    return sampled_stacks > 0;
+}
+
+/* Wrappers, the code map and the C library's caches grow now and then, but a leak grows always. */
+static void stress(wt_engine_options options, uint32_t direct_reach)
+{
     size_t heap = 0, mappings = 0;
     bool heap_stood_still = false, mappings_stood_still = false;
-    begin(direct_reach);
+    ledger = (struct ledger){0};
+    runs = plugins = sampled_stacks = 0;
+    begin(options, direct_reach);
     for (int round = 0; round < MAX_ROUNDS; round++) {
-        if (round >= ROUNDS && heap_stood_still && mappings_stood_still)
+        if (round >= ROUNDS && heap_stood_still && mappings_stood_still && has_seen_all())
             break;
-        start_round(toggles / ROUNDS, WORKERS);
+        start_round(toggle_count() / ROUNDS, WORKERS);
         finish_round(WORKERS);
         heap_stood_still |= heap_bytes() <= heap;
         mappings_stood_still |= mapping_count() <= mappings;
         mappings = mapping_count();
         heap = heap_bytes();
-        printf("# %lu runs, %lu plugins, %lu hooked calls; %zu bytes, %zu mappings\n", runs,
-               plugins, ledger.events[WT_CALL_ENTERED], heap, mappings);
+        printf("# %lu runs, %lu plugins, %lu hooked calls, %lu stacks; %zu bytes, %zu mappings\n",
+               runs, plugins, ledger.events[WT_CALL_ENTERED], sampled_stacks, heap, mappings);
     }
     end();
     assert_true(heap_stood_still);
     assert_true(mappings_stood_still);
-    for (size_t state = 0; state < WT_COUNT(ledger.events); state++)
-        assert_true(ledger.events[state] > 0);
+    assert_true(has_seen_all());
 }
 
 TEST(hooks_are_toggled_under_running_threads)
 {
-    stress(0);
+    stress(DEFAULTS, 0);
 }
 
 TEST(thunks_are_turned_under_running_threads)
 {
-    stress(1);
+    stress(EXPLICIT_CHECKS, 1);
 }
 
 /* Uses the last worker's store, which no thread has. */
@@ -311,10 +359,10 @@ static int work_in_child(void)
 
 TEST(a_child_that_is_forked_amid_toggles_can_run_and_toggle)
 {
-    begin(0);
+    begin(EXPLICIT_CHECKS, 0);
     start_round(LONG_MAX, WORKERS - 1);
     int status = 0;
-    for (int i = 0; i < FORKS && status == 0; i++) {
+    for (long i = 0; i < toggle_count() / TOGGLES_PER_FORK && status == 0; i++) {
         wait_for_a_run();
         status = run_in_child(work_in_child);
     }
@@ -327,9 +375,10 @@ TEST(a_child_that_is_forked_amid_toggles_can_run_and_toggle)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        /* First, since qemu-user forks slowly once a memory has had guard pages. */
+        cmocka_unit_test(a_child_that_is_forked_amid_toggles_can_run_and_toggle),
         cmocka_unit_test(hooks_are_toggled_under_running_threads),
         cmocka_unit_test(thunks_are_turned_under_running_threads),
-        cmocka_unit_test(a_child_that_is_forked_amid_toggles_can_run_and_toggle),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
