@@ -5,11 +5,12 @@ Each checks its own side and the guest's traps. Here we check the recording that
 import shutil
 import unittest
 
-from built import BUILD_DIR, EMULATOR
-from installed import (BUILD_FLAGS, CC, SOURCE_DIR, build, output, prefix, run, scratch, stacks)
+from built import ARCH, BUILD_DIR, EMULATOR
+from installed import BUILD_FLAGS, CC, SOURCE_DIR, build, output, prefix, run, scratch, stacks
 
 HOSTS = SOURCE_DIR / "tests/hosts"
 GUEST = HOSTS / "guest.c"
+CXX = CC[0].replace("gcc", "g++") if EMULATOR else "g++"
 
 
 class Hosts(unittest.TestCase):
@@ -22,12 +23,12 @@ class Hosts(unittest.TestCase):
         self.assertEqual({stack[-2:] for stack in in_sum}, {("work", "sum")})
 
     def need(self, compiler):
-        if EMULATOR or not shutil.which(compiler):
-            self.skipTest(f"there is no {compiler} for this architecture")
+        if not shutil.which(compiler):
+            self.skipTest(f"{compiler} is not installed")
 
     def test_cxx_exceptions(self):
-        self.need("g++")
-        self.check(build("-x", "c", GUEST, "-x", "c++", HOSTS / "exceptions.cc", compiler=["g++"]))
+        self.need(CXX)
+        self.check(build("-x", "c", GUEST, "-x", "c++", HOSTS / "exceptions.cc", compiler=[CXX]))
 
     def test_go(self):
         self.need("go")
@@ -36,6 +37,7 @@ class Hosts(unittest.TestCase):
             shutil.copy(HOSTS / name, directory)
         (directory / "go.mod").write_text("module host\n")
         output("go", "build", cwd=directory, CC=" ".join(CC), CGO_ENABLED="1",
+               GOARCH="amd64" if ARCH == "x64" else ARCH,
                CGO_LDFLAGS=" ".join(BUILD_FLAGS), PKG_CONFIG_PATH=prefix() / "lib/pkgconfig",
                GOCACHE=BUILD_DIR / "tests/hosts/go-cache", GOPATH=directory / "path")
         self.check(directory / "host")
