@@ -31,6 +31,9 @@ AC_CHECK_PROGS([PROTOC_C], [protoc-c])
 AS_IF([test -z "$PROTOC_C"], [AC_MSG_ERROR([protoc-c is missing (Debian: protobuf-c-compiler)])])
 AC_CHECK_LIB([iberty], [cplus_demangle], [AC_SUBST([DEMANGLE_LIBS], [-liberty])],
   [AC_MSG_ERROR([libiberty is missing (Debian: libiberty-dev)])])
+dnl Not linked: see profiler/symbols/libunwind.h. LLVM has a libunwind.h too, without this type.
+AC_CHECK_TYPE([unw_accessors_t], [], [AC_MSG_ERROR([libunwind is missing (Debian: libunwind-dev)])],
+  [#include <libunwind.h>])
 AS_IF([test "$ARCH" = x64], [
   AC_CHECK_LIB([Zydis], [ZydisDecoderInit], [AC_SUBST([DISASM_LIBS], [-lZydis])],
     [AC_MSG_ERROR([Zydis is missing (Debian: libzydis-dev)])])
