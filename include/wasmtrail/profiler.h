@@ -45,6 +45,8 @@ typedef struct wt_sampler_options {
      * real-time one. Our handler stays installed, so a late signal is harmless, and passes other
      * senders' signals to the one before it. A thread that blocks the signal gives no stacks. */
     int signal;
+    /* Record the host's frames too, above entries and beneath imports. This loads libunwind. */
+    bool native_frames;
     /* Measure elapsed time instead of CPU time. Blocking calls may then fail with EINTR, on any
      * sampled thread and outside wasm too. */
     bool wall;

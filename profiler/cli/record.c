@@ -14,7 +14,8 @@
 #include "profiler/report/reader.h"
 
 enum {
-    OPTION_WALL = FIRST_LONG_OPTION
+    OPTION_WALL = FIRST_LONG_OPTION,
+    OPTION_NATIVE
 };
 enum {
     HOTTEST_FUNCTIONS = 10
@@ -25,6 +26,7 @@ struct record_options {
     const char *output;
     unsigned hz;
     bool wall;
+    bool native;
 };
 
 /* The summary is read from the bytes on their way out, as a pipe or a device cannot be reread. */
@@ -39,6 +41,7 @@ struct recorder {
 static const struct argp_option table[] = {
     {"frequency", 'F', "HZ", .doc = "Take HZ samples a second (default: 1000)"},
     {"wall", OPTION_WALL, .doc = "Measure elapsed time, waiting included, instead of CPU time"},
+    {"native", OPTION_NATIVE, .doc = "Also record wasmtrail's own frames, as beneath WASI calls"},
     {"output", 'o', "FILE",
      .doc = "Write to FILE (default: " DEFAULT_RECORDING "); an earlier one becomes FILE.old"},
     {0},
@@ -56,6 +59,9 @@ static error_t parse(int key, char *arg, struct argp_state *state)
         return 0;
     case OPTION_WALL:
         options->wall = true;
+        return 0;
+    case OPTION_NATIVE:
+        options->native = true;
         return 0;
     case 'o':
         options->output = arg;
@@ -111,6 +117,7 @@ static wt_error *start(struct recorder *recorder, const struct record_options *o
         .write_data = recorder,
         .hz = options->hz,
         .signal = SIGPROF,
+        .native_frames = options->native,
         .wall = options->wall,
         .allow_monotonic_timer = true,
     };

@@ -6,7 +6,8 @@
  *
  * Every sample has at least one location, and every location one line. A location's address is
  * the file offset of its instruction, or 0 outside a wasm function; locations may repeat. Notes
- * have no mapping. All strings have been through wt_printable(), but a reader cannot rely on it. */
+ * and native functions have no mapping. All strings have been through wt_printable(), but a reader
+ * cannot rely on it. */
 #ifndef PROFILER_PPROF_CONVENTIONS_H
 #define PROFILER_PPROF_CONVENTIONS_H
 
@@ -28,7 +29,7 @@ enum {
 /* Our own labels on a sample, all numeric. The host's are text, and their strings may repeat. */
 #define WT_PPROF_LABEL_TIME "time"                     /* nanoseconds since time_nanos */
 #define WT_PPROF_LABEL_THREAD "thread"                 /* the kernel's id, or 0 if it was lost */
-#define WT_PPROF_LABEL_MACHINE_OFFSET "machine_offset" /* in the innermost frame's code */
+#define WT_PPROF_LABEL_MACHINE_OFFSET "machine_offset" /* in the innermost generated code */
 
 /* The names of KIND_NOTE functions. Each of these is a whole stack: */
 #define WT_PPROF_NOTE_HOST "[host]"                 /* no wasm was on the stack */
@@ -37,6 +38,7 @@ enum {
 #define WT_PPROF_NOTE_UNATTRIBUTED "[unattributed]" /* no signal had claimed it by the end */
 /* These stand where frames are missing: */
 #define WT_PPROF_NOTE_UNKNOWN "[unknown]"
+#define WT_PPROF_NOTE_NATIVE_OMITTED "[native frames omitted]"
 #define WT_PPROF_NOTE_OMITTED_FORMAT "[%u frames omitted]"
 
 #endif

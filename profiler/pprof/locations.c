@@ -1,6 +1,7 @@
 #include "profiler/pprof/locations.h"
 
 #include "profiler/symbols/label.h"
+#include "profiler/symbols/native.h"
 #include "profiler/symbols/printable.h"
 
 #include <libiberty/hashtab.h>
@@ -13,8 +14,15 @@ enum subject {
     SITE,
     FUNCTION,
     MODULE,
+    NATIVE_SITE,
+    NATIVE_FUNCTION,
     NOTE,
     OMISSION
+};
+
+/* No code has this address, so it can stand for all of the host's. */
+enum {
+    ANY_NATIVE_SITE = 1
 };
 
 struct key {
@@ -196,6 +204,41 @@ struct wt_location wt_location_of_site(struct wt_locations *table, uintptr_t sit
     location.machine_offset = place.machine_offset;
     remember(table, key, site, location);
     return location;
+}
+
+static struct wt_location native_function(struct wt_locations *table, uintptr_t function)
+{
+    struct key key = {NATIVE_FUNCTION, function, NULL};
+    struct wt_location location;
+    if (!recall(table, key, &location)) {
+        int64_t name = wt_stream_add_owned_string(table->stream, wt_native_label(function));
+        location.id =
+            add_location(table, 0, add_function(table, name, WT__PPROF__KIND__KIND_NATIVE, 0), 0);
+        remember(table, key, ANY_NATIVE_SITE, location);
+    }
+    return location;
+}
+
+uint64_t wt_location_of_native_site(struct wt_locations *table, uintptr_t site)
+{
+    struct key key = {NATIVE_SITE, site, NULL};
+    struct wt_location location;
+    if (recall(table, key, &location))
+        return location.id;
+    uintptr_t function = wt_native_function_at(site).begin;
+    location = native_function(table, function);
+    /* Other addresses, such as another JIT's, are without number. */
+    if (function)
+        remember(table, key, ANY_NATIVE_SITE, location);
+    return location.id;
+}
+
+void wt_locations_check_libraries(struct wt_locations *table)
+{
+    uint64_t unloaded = wt_libraries_unloaded();
+    if (unloaded != table->libraries_unloaded)
+        wt_locations_forget(table, ANY_NATIVE_SITE, ANY_NATIVE_SITE + 1);
+    table->libraries_unloaded = unloaded;
 }
 
 static uint64_t location_of_text(struct wt_locations *table, struct key key, const char *text)

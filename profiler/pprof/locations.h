@@ -9,6 +9,7 @@ struct wt_locations {
     struct wt_stream *stream;
     struct htab *known;
     uint64_t locations, functions, mappings; /* the last id of each */
+    uint64_t libraries_unloaded;             /* when native functions were last checked */
 };
 
 struct wt_location {
@@ -21,6 +22,12 @@ void wt_locations_destroy(struct wt_locations *table);
 
 /* The code at `site` must still be loaded. */
 struct wt_location wt_location_of_site(struct wt_locations *table, uintptr_t site);
+
+/* For an address in the host's code. There is one location for each function. */
+uint64_t wt_location_of_native_site(struct wt_locations *table, uintptr_t site);
+
+/* Call it before a run of those: it notices if their addresses may have been used again. */
+void wt_locations_check_libraries(struct wt_locations *table);
 
 /* `note` is a static string, one of WT_PPROF_NOTE_*. */
 uint64_t wt_location_of_note(struct wt_locations *table, const char *note);

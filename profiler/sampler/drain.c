@@ -3,6 +3,7 @@
 #include "profiler/support/nanoseconds.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 struct wt_drain *wt_drain_new(wt_known_thread *thread, const wt_sampler_options *options)
 {
@@ -42,7 +43,7 @@ static void resolve(struct wt_locations *table, const struct wt_raw_stack *stack
     }
     if (!stack->whole)
         locations[depth++] = wt_location_of_note(table, WT_PPROF_NOTE_UNKNOWN);
-    else if (!depth)
+    else if (!depth && !wt_raw_stack_slice(stack, NULL))
         locations[depth++] = wt_location_of_note(table, WT_PPROF_NOTE_HOST);
 
     resolved->cut = stack->omitted || !stack->whole;
@@ -52,6 +53,37 @@ static void resolve(struct wt_locations *table, const struct wt_raw_stack *stack
         .time = stack->time,
         .machine_offset = innermost.machine_offset,
     };
+}
+
+static void insert_slice(struct wt_locations *table, const struct wt_slice *slice, size_t at,
+                         struct wt_resolved_stack *resolved)
+{
+    struct wt_native_frames frames;
+    wt_unwind(slice, &frames);
+    size_t added = frames.count + !frames.whole;
+    uint64_t *gap = &resolved->locations[at];
+    memmove(gap + added, gap, (resolved->sample.depth - at) * sizeof *gap);
+    for (size_t i = 0; i < frames.count; i++)
+        gap[i] = wt_location_of_native_site(table, frames.sites[i]);
+    if (!frames.whole)
+        gap[frames.count] = wt_location_of_note(table, WT_PPROF_NOTE_NATIVE_OMITTED);
+    resolved->sample.depth += added;
+    resolved->cut |= !frames.whole;
+}
+
+static void resolve_slices(struct wt_locations *table, const struct wt_raw_stack *stack,
+                           struct wt_resolved_stack *resolved)
+{
+    size_t generated = resolved->sample.depth;
+    for (const struct wt_slice *slice = NULL; (slice = wt_raw_stack_slice(stack, slice));) {
+        size_t inside = slice->depth;
+        if (stack->omitted && inside > WT_STACK_INNER) {
+            if (inside < WT_STACK_INNER + stack->omitted)
+                continue;
+            inside -= stack->omitted - 1; /* one note stands for them */
+        }
+        insert_slice(table, slice, inside + resolved->sample.depth - generated, resolved);
+    }
 }
 
 static void resolve_labels(struct wt_recording *recording, const struct wt_raw_stack *stack,
@@ -107,6 +139,8 @@ void wt_drain_run(struct wt_drain *drain, struct wt_recording *recording, wt_sam
     for (int i = 0; i < WT_TALLIES; i++)
         tallies[i] = atomic_exchange(&drain->thread.tallies[i], 0);
 
+    if (drain->thread.takes_slices)
+        wt_locations_check_libraries(&recording->locations);
     pid_t thread = drain->thread.clock.thread;
     struct wt_ring *ring = &drain->thread.ring;
     size_t end = wt_ring_end(ring);
@@ -114,6 +148,7 @@ void wt_drain_run(struct wt_drain *drain, struct wt_recording *recording, wt_sam
         struct wt_resolved_stack *resolved =
             wt_raw_stack_is_deep(stack) ? &drain->last_deep : &drain->last_shallow;
         resolve(&recording->locations, stack, resolved);
+        resolve_slices(&recording->locations, stack, resolved);
         resolve_labels(recording, stack, &resolved->sample);
         record(resolved, thread, stack->count, recording, stats);
         stats->stacks++;

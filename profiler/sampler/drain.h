@@ -4,11 +4,13 @@
 
 #include "profiler/pprof/recording.h"
 #include "profiler/sampler/thread.h"
+#include "profiler/sampler/unwinder.h"
 
 struct wt_resolved_stack {
     struct wt_recorded_sample sample;
     bool cut;
-    uint64_t locations[WT_STACK_MAX + 2]; /* with notes for omitted and for unknown frames */
+    /* With notes for omitted and for unknown frames, and one for each slice. */
+    uint64_t locations[WT_STACK_MAX + 2 + WT_MAX_SLICES * (WT_SLICE_MAX_FRAMES + 1)];
 };
 
 struct wt_drain {

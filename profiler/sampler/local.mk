@@ -14,20 +14,27 @@ libwasmtrail_profiler_a_SOURCES += \
 	profiler/sampler/meter.c profiler/sampler/meter.h \
 	profiler/sampler/ring.c profiler/sampler/ring.h \
 	profiler/sampler/sampler.c \
+	profiler/sampler/slices.c profiler/sampler/slices.h \
 	profiler/sampler/stack.c profiler/sampler/stack.h \
 	profiler/sampler/system_call.h \
 	profiler/sampler/thread.c profiler/sampler/thread.h \
+	profiler/sampler/unwind_registers.h \
+	profiler/sampler/unwinder.c profiler/sampler/unwinder.h \
 	profiler/support/nanoseconds.h \
 	profiler/support/quiet_thread.c profiler/support/quiet_thread.h \
 	profiler/symbols/deadline.c profiler/symbols/deadline.h \
 	profiler/symbols/demangle.c profiler/symbols/demangle.h \
 	profiler/symbols/label.c profiler/symbols/label.h \
+	profiler/symbols/libunwind.c profiler/symbols/libunwind.h \
+	profiler/symbols/native.c profiler/symbols/native.h \
 	profiler/symbols/printable.c profiler/symbols/printable.h
 if X64
-libwasmtrail_profiler_a_SOURCES += profiler/sampler/x64/system_call.c
+libwasmtrail_profiler_a_SOURCES += \
+	profiler/sampler/x64/system_call.c profiler/sampler/x64/unwind_registers.c
 endif
 if ARM64
-libwasmtrail_profiler_a_SOURCES += profiler/sampler/arm64/system_call.c
+libwasmtrail_profiler_a_SOURCES += \
+	profiler/sampler/arm64/system_call.c profiler/sampler/arm64/unwind_registers.c
 endif
 
 PPROF_GENERATED = profiler/pprof/profile.pb-c.c profiler/pprof/profile.pb-c.h

@@ -4,6 +4,7 @@
 #include "frames/activation.h"
 #include "profiler/sampler/collector.h"
 #include "profiler/sampler/handler.h"
+#include "profiler/sampler/unwinder.h"
 
 #include <stdlib.h>
 #include <unistd.h>
@@ -45,7 +46,9 @@ static void after_fork(wt_thread_observer *observer, bool in_child)
 
 static wt_error *start(wt_sampler *sampler, const wt_sampler_options *options)
 {
-    wt_error *error = wt_install_sample_handler(options->signal);
+    wt_error *error = options->native_frames ? wt_unwinder_prepare() : NULL;
+    if (!error)
+        error = wt_install_sample_handler(options->signal);
     /* A clock that never runs shows which kind the threads will get. */
     struct wt_clock trial;
     if (!error)

@@ -45,7 +45,21 @@ bool wt_raw_stack_take(struct wt_raw_stack *stack, const wt_registers *registers
     stack->omitted = depth - stack->kept;
     stack->whole = wt_frame_iter_was_whole(&iter);
     append_labels(stack);
+    stack->slices_at = stack->size;
     return true;
+}
+
+void wt_raw_stack_add_slices(struct wt_raw_stack *stack, const wt_registers *registers)
+{
+    stack->size += (uint32_t)wt_slices_take((void *)((char *)stack + stack->slices_at), registers);
+}
+
+const struct wt_slice *wt_raw_stack_slice(const struct wt_raw_stack *stack,
+                                          const struct wt_slice *previous)
+{
+    const char *bytes = (const char *)stack;
+    const void *next = previous ? (const char *)wt_slice_after(previous) : bytes + stack->slices_at;
+    return next != bytes + stack->size ? next : NULL;
 }
 
 uintptr_t wt_raw_stack_site(const struct wt_raw_stack *stack, uint32_t index)

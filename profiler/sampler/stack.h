@@ -2,7 +2,8 @@
 #ifndef PROFILER_SAMPLER_STACK_H
 #define PROFILER_SAMPLER_STACK_H
 
-#include <wasmtrail/frames.h>
+#include "profiler/sampler/slices.h"
+
 #include <wasmtrail/labels.h>
 #include <wasmtrail/profiler.h>
 
@@ -15,11 +16,13 @@ enum {
     WT_STACK_SHALLOW = 256,
 };
 
-/* The sites are followed by the labels' keys and values, each with its terminator. */
+/* The sites are followed by the labels' keys and values, each with its terminator, and then
+ * by any slices. */
 struct wt_raw_stack {
-    int64_t time;   /* on the monotonic clock */
-    uint64_t count; /* of samples */
-    uint32_t size;  /* in bytes, with all that follows; it keeps the next stack aligned */
+    int64_t time;       /* on the monotonic clock */
+    uint64_t count;     /* of samples */
+    uint32_t size;      /* in bytes, with all that follows; it keeps the next stack aligned */
+    uint32_t slices_at; /* in bytes; equal to the size if there are none */
     uint32_t kept, omitted;
     uint8_t label_count;
     bool whole; /* the iterator missed no frame */
@@ -28,12 +31,19 @@ struct wt_raw_stack {
 
 enum {
     WT_RAW_STACK_MAX_BYTES = sizeof(struct wt_raw_stack) + WT_STACK_MAX * sizeof(uintptr_t) +
-                             WT_SAMPLER_MAX_LABELS * 2 * WT_MAX_LABEL_BYTES
+                             WT_SAMPLER_MAX_LABELS * 2 * WT_MAX_LABEL_BYTES + WT_SLICES_MAX_BYTES
 };
 
 /* Walks the calling thread into `stack`, which has room for WT_RAW_STACK_MAX_BYTES. Gives up and
  * returns false if there are more than `limit` frames. Async-signal-safe. */
 bool wt_raw_stack_take(struct wt_raw_stack *stack, const wt_registers *registers, uint32_t limit);
+
+/* Adds the host's parts to a stack that has just been taken. Async-signal-safe. */
+void wt_raw_stack_add_slices(struct wt_raw_stack *stack, const wt_registers *registers);
+
+/* The slice after `previous`, or the first for NULL. Returns NULL at the end. */
+const struct wt_slice *wt_raw_stack_slice(const struct wt_raw_stack *stack,
+                                          const struct wt_slice *previous);
 
 /* Fills `label_count` labels, whose strings are the stack's. */
 void wt_raw_stack_labels(const struct wt_raw_stack *stack, wt_sample_label *labels);

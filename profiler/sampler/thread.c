@@ -49,6 +49,8 @@ void wt_sampled_thread_take_sample(struct wt_sampled_thread *thread, const sigin
         thread->deferred += count;
         return;
     }
+    if (thread->takes_slices)
+        wt_raw_stack_add_slices(stack, &registers);
     if (wt_raw_stack_is_deep(stack)) {
         count += thread->deferred;
         thread->deferred = 0;
@@ -63,7 +65,8 @@ void wt_sampled_thread_take_sample(struct wt_sampled_thread *thread, const sigin
 bool wt_sampled_thread_open(struct wt_sampled_thread *thread, wt_known_thread *known,
                             const wt_sampler_options *options)
 {
-    *thread = (struct wt_sampled_thread){.known = known, .next_deep_walk = INT64_MIN};
+    *thread = (struct wt_sampled_thread){
+        .known = known, .takes_slices = options->native_frames, .next_deep_walk = INT64_MIN};
     if (!wt_ring_init(&thread->ring))
         return false;
     wt_error *error = wt_clock_open(&thread->clock, known->handle, known->id, options);

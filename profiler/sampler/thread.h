@@ -26,6 +26,7 @@ struct wt_sampled_thread {
     /* The signal handler's own, between the start and the stop. */
     struct wt_clock clock;
     sem_t *wake_collector;
+    bool takes_slices;
     int64_t next_deep_walk; /* the earliest time for one */
     uint64_t deferred;      /* samples in deep stacks that wait for that walk */
 };

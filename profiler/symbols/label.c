@@ -14,25 +14,33 @@ static bool looks_like_ours(const char *name)
     return *name == '[' || !strncmp(name, unnamed, strlen(unnamed));
 }
 
-char *wt_readable_label(const wt_place *place)
+static char *present(const struct wt_short_name *name, bool is_foreign)
 {
-    struct wt_short_name name;
-    bool from_module = place->kind == WT_CODE_FUNCTION && place->name.size;
-    if (from_module) {
-        wt_demangle(place->name, &name);
-    } else {
-        size_t size = wt_place_label(place, name.text, sizeof name.text);
-        name.cut = size >= sizeof name.text;
-        name.size = name.cut ? sizeof name.text - 1 : size;
-    }
-
-    char *printable = wt_printable((wt_name){name.text, name.size});
+    char *printable = wt_printable((wt_name){name->text, name->size});
     if (!printable)
         return NULL;
-    const char *quote = from_module && looks_like_ours(printable) ? "\"" : "";
+    const char *quote = is_foreign && looks_like_ours(printable) ? "\"" : "";
     char *label;
-    if (asprintf(&label, "%s%s%s%s", quote, printable, name.cut ? "..." : "", quote) < 0)
+    if (asprintf(&label, "%s%s%s%s", quote, printable, name->cut ? "..." : "", quote) < 0)
         label = NULL;
     free(printable);
     return label;
+}
+
+char *wt_readable_name(wt_name symbol)
+{
+    struct wt_short_name name;
+    wt_demangle(symbol, &name);
+    return present(&name, true);
+}
+
+char *wt_readable_label(const wt_place *place)
+{
+    if (place->kind == WT_CODE_FUNCTION && place->name.size)
+        return wt_readable_name(place->name);
+    struct wt_short_name name;
+    size_t size = wt_place_label(place, name.text, sizeof name.text);
+    name.cut = size >= sizeof name.text;
+    name.size = name.cut ? sizeof name.text - 1 : size;
+    return present(&name, false);
 }

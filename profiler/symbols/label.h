@@ -9,4 +9,7 @@
  * which is NULL without memory. */
 char *wt_readable_label(const wt_place *place);
 
+/* The same for a function's own name. */
+char *wt_readable_name(wt_name symbol);
+
 #endif

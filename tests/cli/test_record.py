@@ -82,6 +82,17 @@ class Endings(RecordTest):
         self.assert_recorded(
             stack="[entry];main;listen;[import fast] wasi_snapshot_preview1.fd_read")
 
+    def test_native_frames_surround_the_guest(self):
+        name = self.command("(call $listen)")
+        self.wasmtrail("record", "--native", "--wall", "--timeout", "0.5", name, status=124)
+        self.assertRegex("\n".join(self.folded()),
+                         r";record_command;.*\[entry\];main;listen;[^;]*fd_read;\w")
+
+    def test_a_blocked_signal_is_not_inherited(self):
+        self.wasmtrail("record", self.command("(call $work)"), preexec_fn=lambda:
+                       signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGPROF]))
+        self.assert_recorded()
+
     def test_start_functions_and_preloads_are_sampled(self):
         self.module(WASI + '(export "work" (func $work))', "lib.wasm")
         self.module('''(import "lib" "work" (func $work)) (func $early (call $work)) (start $early)

@@ -5,7 +5,7 @@ from harness import CommandTest
 RUN_OPTIONS = ["--dir", "--env", "--invoke", "--preload", "--stub-imports", "--timeout"]
 OPTIONS = {
     "run": RUN_OPTIONS,
-    "record": ["-F", "--wall", "-o", *RUN_OPTIONS],
+    "record": ["-F", "--wall", "--native", "-o", *RUN_OPTIONS],
     "report": ["-i", "-o", "--format", "--names"],
     "compile": ["--threads", "--json"],
     "disasm": ["FUNCTION"],

@@ -230,6 +230,15 @@ static char *describe(const Wt__Pprof__Profile *profile, const Wt__Pprof__Sample
     return text;
 }
 
+void print_stacks(const Wt__Pprof__Profile *profile)
+{
+    for (size_t i = 0; i < profile->n_sample; i++) {
+        char *stack = describe(profile, profile->sample[i]);
+        print_message("# %s\n", stack);
+        free(stack);
+    }
+}
+
 bool stack_matches(const Wt__Pprof__Profile *profile, const Wt__Pprof__Sample *sample,
                    const char *pattern)
 {

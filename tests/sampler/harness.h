@@ -80,4 +80,7 @@ uint64_t samples_in(const Wt__Pprof__Profile *profile, const char *pattern);
 bool stack_matches(const Wt__Pprof__Profile *profile, const Wt__Pprof__Sample *sample,
                    const char *pattern);
 
+/* To explain a failure. */
+void print_stacks(const Wt__Pprof__Profile *profile);
+
 #endif

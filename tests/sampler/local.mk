@@ -1,6 +1,6 @@
 SAMPLER_TESTS = tests/sampler/test_clocks tests/sampler/test_host tests/sampler/test_labels \
-	tests/sampler/test_meter tests/sampler/test_recording tests/sampler/test_symbols \
-	tests/sampler/test_threads
+	tests/sampler/test_meter tests/sampler/test_native tests/sampler/test_recording \
+	tests/sampler/test_symbols tests/sampler/test_threads
 check_PROGRAMS += $(SAMPLER_TESTS)
 TESTS += $(SAMPLER_TESTS)
 check_DATA += tests/sampler/guest.wasm
@@ -18,6 +18,8 @@ tests_sampler_test_host_LDADD = $(SAMPLER_TEST_LIBS)
 tests_sampler_test_labels_SOURCES = tests/sampler/test_labels.c $(SAMPLER_HARNESS)
 tests_sampler_test_labels_LDADD = $(SAMPLER_TEST_LIBS)
 tests_sampler_test_meter_LDADD = $(SAMPLER_TEST_LIBS)
+tests_sampler_test_native_SOURCES = tests/sampler/test_native.c $(SAMPLER_HARNESS)
+tests_sampler_test_native_LDADD = $(SAMPLER_TEST_LIBS)
 tests_sampler_test_recording_SOURCES = tests/sampler/test_recording.c $(SAMPLER_HARNESS)
 tests_sampler_test_recording_LDADD = $(SAMPLER_TEST_LIBS)
 tests_sampler_test_symbols_LDADD = $(SAMPLER_TEST_LIBS)
