@@ -22,7 +22,7 @@ void wt_ring_destroy(struct wt_ring *ring)
 
 static struct wt_raw_stack *stack_at(const struct wt_ring *ring, size_t position)
 {
-    return (struct wt_raw_stack *)(ring->bytes + position % CAPACITY);
+    return (struct wt_raw_stack *)(ring->bytes + (position - ring->origin) % CAPACITY);
 }
 
 static size_t position_after(const struct wt_ring *ring, size_t position)
@@ -32,9 +32,11 @@ static size_t position_after(const struct wt_ring *ring, size_t position)
 
 struct wt_raw_stack *wt_ring_reserve(struct wt_ring *ring)
 {
-    size_t written = ring->written;
-    return written - ring->read <= CAPACITY - WT_RAW_STACK_MAX_BYTES ? stack_at(ring, written)
-                                                                     : NULL;
+    size_t written = ring->written, waiting = written - ring->read;
+    /* So that a thread touches only as many pages as it fills between two drains. */
+    if (!waiting)
+        ring->origin = written;
+    return waiting <= CAPACITY - WT_RAW_STACK_MAX_BYTES ? stack_at(ring, written) : NULL;
 }
 
 bool wt_ring_commit(struct wt_ring *ring)

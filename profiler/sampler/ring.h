@@ -9,6 +9,7 @@
 struct wt_ring {
     char *bytes;
     _Atomic size_t written, read; /* bytes so far; they wrap together */
+    size_t origin; /* the position of bytes[0]; it moves only while the ring is empty */
 };
 
 /* Returns false without memory. */

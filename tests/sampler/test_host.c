@@ -173,7 +173,7 @@ static void the_handler_needs_little_of_an_alternate_stack(void **state UNUSED)
     raise(SIGALRM);
     size_t by_kernel = take_alternate_stack_use();
 
-    wt_sampler_options options = {.signal = SIGALRM};
+    wt_sampler_options options = {.signal = SIGALRM, .native_frames = true};
     run_sampled(options);
     size_t by_us = take_alternate_stack_use() - by_kernel;
     sigaltstack(&(stack_t){.ss_flags = SS_DISABLE}, NULL);

@@ -1,5 +1,5 @@
 /* What a recording holds, and how the sampler behaves when things go wrong. */
-#include "profiler/sampler/stack.h"
+#include "profiler/sampler/ring.h"
 #include "tests/sampler/harness.h"
 
 #include <fcntl.h>
@@ -232,6 +232,63 @@ static void a_blocked_writer_holds_up_no_other_thread(void **state UNUSED)
     session_free(&session);
 }
 
+static void wait_for_a_sample(void)
+{
+    pause();
+}
+
+static void serve_request(struct guest *server, int number)
+{
+    char values[WT_MAX_LABELS][WT_MAX_LABEL_BYTES];
+    wt_sample_label labels[WT_MAX_LABELS];
+    for (int i = 0; i < WT_MAX_LABELS; i++) {
+        snprintf(values[i], sizeof values[i], "%d.%0120d", i, number);
+        labels[i] = (wt_sample_label){values[i], values[i]};
+    }
+    wt_call_options options = {.labels = labels, .label_count = WT_MAX_LABELS};
+    server->work = wait_for_a_sample;
+    guest_run_with(server, &options, "dive_to_host", 0, 0);
+}
+
+/* Freeing a module empties the rings, so these never fill. Its samples have 12 MB of labels. */
+static void a_blocked_writer_takes_bounded_memory(void **state UNUSED)
+{
+    struct session session;
+    start_with_sink(&session);
+    run_until_the_sink_blocks();
+    size_t allocated = allocated_bytes();
+    for (int module = 0; module < 24; module++) {
+        struct guest passing;
+        guest_load(&passing, "passing");
+        for (int i = 0; i < 500; i++)
+            serve_request(&passing, module * 500 + i);
+        guest_free(&passing);
+    }
+    size_t at_most = allocated_bytes();
+    unblock_the_sink();
+    session_stop(&session);
+    assert_in_range(at_most, 0, allocated + (11 << 20)); /* a buffer is half empty once it grows */
+    assert_true(session.stats.dropped > 0);
+    session_free(&session);
+}
+
+static void a_drained_ring_starts_again_at_its_first_page(void **state UNUSED)
+{
+    struct wt_ring ring;
+    assert_true(wt_ring_init(&ring));
+    struct wt_raw_stack *first = wt_ring_reserve(&ring);
+    for (int round = 0; round < 2; round++) {
+        assert_ptr_equal(wt_ring_reserve(&ring), first);
+        for (uint64_t i = 0; i < 3; i++) {
+            *wt_ring_reserve(&ring) = (struct wt_raw_stack){.count = i, .size = sizeof *first};
+            wt_ring_commit(&ring);
+        }
+        for (uint64_t i = 0; i < 3; i++, wt_ring_pop(&ring))
+            assert_int_equal(wt_ring_peek(&ring, wt_ring_end(&ring))->count, i);
+    }
+    wt_ring_destroy(&ring);
+}
+
 static void a_write_error_is_reported_at_the_end(void **state UNUSED)
 {
     struct session session;
@@ -289,6 +346,8 @@ int main(void)
         cmocka_unit_test(modules_may_be_freed_while_their_samples_wait),
         cmocka_unit_test(the_file_is_a_profile_before_the_end),
         cmocka_unit_test(a_blocked_writer_costs_stacks_but_no_time),
+        cmocka_unit_test(a_blocked_writer_takes_bounded_memory),
+        cmocka_unit_test(a_drained_ring_starts_again_at_its_first_page),
         cmocka_unit_test(a_write_error_is_reported_at_the_end),
         cmocka_unit_test(a_bad_start_is_refused),
         cmocka_unit_test(a_blocked_writer_holds_up_no_other_thread),
