@@ -63,8 +63,9 @@ bool wt_link_can_be_wrapped(const wt_code_segment *segment, uint32_t link_at);
 /* Returns 0 or an errno value. After a failure the hook is still the caller's. */
 int wt_code_hook_attach(wt_code_hook *hook);
 
-/* No enter begins after this. An errno value means that some code still calls the probes, which
- * then do nothing. Pass false for `restores` if the segment is about to be destroyed. */
+/* A thread that has found the hook already may still enter it. An errno value means that some code
+ * still calls the probes, which then do nothing. Pass false for `restores` if the segment is about
+ * to be destroyed. */
 int wt_code_hook_detach(wt_code_hook *hook, bool restores);
 
 /* For the probes: calls `found` for each hook on the range whose caller fits, with a reference

@@ -47,7 +47,8 @@ void wt_emit_call_with_fp(wt_asm *a, void (*function)(uintptr_t fp));
 /* From the frame pointer, for one of the shape's saved registers. */
 int32_t wt_saved_register_offset(const wt_frame_shape *shape, wt_reg reg);
 
-/* Stores a register in wt_this_thread.owner, and changes no other that portable code can name. */
+/* Stores a register in wt_this_thread.owner, and changes no other that portable code can name. The
+ * wasm engine takes the owner for one of its instances, so no other JIT beside it may set one. */
 void wt_emit_set_owner(wt_asm *a, wt_reg owner);
 
 /* A trap range is an exit that keeps no register, since it never returns. */

@@ -66,7 +66,8 @@ void wt_a64_add_large(wt_asm *a, uint32_t instruction, wt_reg to, wt_reg from, i
     uint64_t size = value < 0 ? -(uint64_t)value : (uint64_t)value;
     uint32_t low = size & 0xfff;
     bool wide = instruction & A64_WIDE;
-    if (size >> 24 || (low && instruction & A64_SET_FLAGS)) {
+    /* Flags cannot be set in two steps, and a signal must not find sp half way. */
+    if (size >> 24 || (low && to == SP)) {
         wt_a64_load_constant(a, wide, X17, wide ? (uint64_t)value : (uint32_t)value);
         instruction ^= A64_ADD_IMMEDIATE ^ A64_ADD;
         a64_op(a, instruction | (wide ? A64_UXTX : A64_UXTW), to, from, X17);

@@ -192,11 +192,12 @@ void wt_emit_function_prologue(wt_asm *a, wt_entry_check check, uint32_t overflo
 {
     begin_frame(a, check, overflow_range);
     if (overflow_range != WT_NO_STACK_CHECK) {
-        wt_reg lowest = FP;
+        wt_reg limit = A64_STACK_LIMIT_REG;
         int64_t bytes = shape->slot_bytes + shape->call_bytes;
+        /* Added to the limit, since taken from sp they could wrap. */
         if (bytes > WT_UNCHECKED_FRAME_BYTES)
-            a64_offset(a, lowest = X16, FP, -bytes);
-        a64_op(a, A64_CMP | A64_WIDE, ZR, lowest, A64_STACK_LIMIT_REG);
+            a64_offset(a, limit = X16, A64_STACK_LIMIT_REG, bytes);
+        a64_op(a, A64_CMP | A64_WIDE, ZR, FP, limit);
         jump_to_offset_if(a, WT_BELOW, A64_OVERFLOW_AT);
     }
     save_registers(a, shape);

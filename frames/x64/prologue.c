@@ -129,11 +129,15 @@ void wt_emit_function_prologue(wt_asm *a, wt_entry_check check, uint32_t overflo
 {
     begin_frame(a, check);
     if (overflow_range != WT_NO_STACK_CHECK) {
-        wt_reg lowest = RSP;
         uint32_t bytes = shape->slot_bytes + shape->call_bytes;
-        if (bytes > WT_UNCHECKED_FRAME_BYTES)
-            x64_op(a, X64_LEA | X64_W, lowest = RAX, wt_stack_slot(-(int32_t)bytes));
-        thread_op(a, X64_CMP << 3 | 3, lowest, &wt_this_thread.stack_limit);
+        if (bytes <= WT_UNCHECKED_FRAME_BYTES) {
+            thread_op(a, X64_CMP << 3 | 3, RSP, &wt_this_thread.stack_limit);
+        } else {
+            /* Added to the limit, since taken from sp they could wrap. */
+            thread_op(a, X64_MOV_RM, RAX, &wt_this_thread.stack_limit);
+            x64_alu_mi(a, X64_ADD, true, wt_register(RAX), (int32_t)bytes);
+            x64_alu_rm(a, X64_CMP, true, RSP, wt_register(RAX));
+        }
         jump_to_range_if(a, WT_BELOW, overflow_range, WT_FRAME_BUILT_AT);
     }
     save_registers(a, shape);

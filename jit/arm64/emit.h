@@ -29,7 +29,7 @@ WT_INLINE unsigned a64_log_bytes(wt_type type)
     return (unsigned)__builtin_ctz(wt_type_bytes(type));
 }
 
-void wt_emit_load_float(wt_asm *a, wt_type type, wt_reg to, wt_operand from);
+void wt_a64_load_float(wt_asm *a, wt_type type, wt_reg to, wt_operand from);
 
 WT_INLINE void a64_load_int(wt_asm *a, bool wide, wt_reg to, wt_operand from)
 {
@@ -60,7 +60,7 @@ WT_INLINE wt_reg a64_source_or_zero(wt_asm *a, bool wide, wt_operand operand, wt
 WT_INLINE void wt_emit_load_keeping_flags(wt_asm *a, wt_type type, wt_reg to, wt_operand from)
 {
     if (wt_unlikely(wt_type_is_float(type)))
-        wt_emit_load_float(a, type, to, from);
+        wt_a64_load_float(a, type, to, from);
     else
         a64_load_int(a, wt_type_is_wide(type), to, from);
 }
@@ -82,7 +82,7 @@ WT_INLINE a64_storable a64_prepare_store(wt_asm *a, wt_type type, wt_operand fro
         return (a64_storable){A64_STR_FLOAT, wt_operand_tag(from)};
     if (wt_likely(type != WT_V128))
         return (a64_storable){A64_STR, a64_source_or_zero(a, wt_type_is_wide(type), from, X16)};
-    wt_emit_load_float(a, type, V30, from);
+    wt_a64_load_float(a, type, V30, from);
     return (a64_storable){A64_STR_FLOAT, V30};
 }
 
@@ -117,25 +117,17 @@ WT_INLINE void wt_emit_zero_extend(wt_asm *a, wt_reg to, wt_operand from)
 
 /* Addresses */
 
-wt_operand wt_emit_far_heap_address(wt_asm *a, wt_operand index, uint64_t offset);
-
-WT_INLINE wt_operand wt_emit_heap_address(wt_asm *a, wt_heap_bases *bases, wt_operand index,
-                                          uint64_t offset)
+WT_INLINE wt_operand wt_emit_heap_address(wt_asm *a, wt_heap_bases *bases, wt_reg index,
+                                          int32_t offset)
 {
-    if (wt_is_immediate(index))
-        offset += (uint32_t)wt_immediate_value(index);
-    if (wt_unlikely(offset > INT32_MAX))
-        return wt_emit_far_heap_address(a, index, offset);
-    if (wt_is_immediate(index))
-        return wt_address(WT_MEMORY_REG, (int32_t)offset);
     if (offset == 0)
-        return a64_indexed(WT_MEMORY_REG, wt_operand_tag(index));
-    bases->newest ^= bases->indices[bases->newest] != wt_operand_bit(index);
+        return a64_indexed(WT_MEMORY_REG, index);
+    bases->newest ^= bases->indices[bases->newest] != WT_REG_BIT(index);
     wt_reg base = A64_FIRST_HEAP_BASE_REG + bases->newest;
-    if (bases->indices[bases->newest] != wt_operand_bit(index))
-        a64_op(a, A64_ADD | A64_WIDE, base, WT_MEMORY_REG, wt_operand_tag(index));
-    bases->indices[bases->newest] = wt_operand_bit(index);
-    return wt_address(base, (int32_t)offset);
+    if (bases->indices[bases->newest] != WT_REG_BIT(index))
+        a64_op(a, A64_ADD | A64_WIDE, base, WT_MEMORY_REG, index);
+    bases->indices[bases->newest] = WT_REG_BIT(index);
+    return wt_address(base, offset);
 }
 
 WT_INLINE void wt_forget_heap_bases(wt_heap_bases *bases, wt_regset changed)

@@ -30,7 +30,7 @@ void wt_emit_constant(wt_asm *a, wt_type type, wt_reg to, int64_t bits)
         wt_emit_vector_constant(a, to, value, 0);
 }
 
-void wt_emit_load_float(wt_asm *a, wt_type type, wt_reg to, wt_operand from)
+void wt_a64_load_float(wt_asm *a, wt_type type, wt_reg to, wt_operand from)
 {
     if (wt_is_immediate(from))
         wt_emit_constant(a, type, to, wt_immediate_value(from));
@@ -44,7 +44,7 @@ static wt_reg source(wt_asm *a, wt_type type, wt_operand operand, wt_reg scratch
 {
     if (wt_is_register(operand))
         return wt_operand_tag(operand);
-    wt_emit_load_float(a, type, scratch, operand);
+    wt_a64_load_float(a, type, scratch, operand);
     return scratch;
 }
 

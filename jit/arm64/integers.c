@@ -104,23 +104,7 @@ void wt_emit_select(wt_asm *a, wt_type type, wt_condition condition, wt_reg to, 
            second);
 }
 
-/* Leaves index + offset in the scratch register. An immediate index is already in `offset`. */
-static void add_offset(wt_asm *a, wt_operand index, uint64_t offset)
+void wt_emit_sum_in_scratch(wt_asm *a, wt_reg index, uint64_t offset)
 {
-    if (wt_is_register(index))
-        a64_offset(a, WT_SCRATCH_REG, wt_operand_tag(index), (int64_t)offset);
-    else
-        wt_a64_load_constant(a, true, WT_SCRATCH_REG, offset);
-}
-
-wt_operand wt_emit_far_heap_address(wt_asm *a, wt_operand index, uint64_t offset)
-{
-    add_offset(a, index, offset);
-    return a64_indexed(WT_MEMORY_REG, WT_SCRATCH_REG);
-}
-
-void wt_emit_bounds_check(wt_asm *a, wt_operand index, uint64_t end, wt_operand size, wt_label trap)
-{
-    add_offset(a, index, end + (wt_is_immediate(index) ? (uint32_t)wt_immediate_value(index) : 0));
-    a64_jump_if(a, wt_emit_compare(a, WT_ABOVE, true, wt_register(WT_SCRATCH_REG), size), trap);
+    a64_offset(a, WT_SCRATCH_REG, index, (int64_t)offset);
 }

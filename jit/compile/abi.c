@@ -40,6 +40,10 @@ void wt_place_values(wt_func_type *type, wt_arg_place *places)
                         ? next_on_stack(&wt_wasm_convention, &cursor, signature->results[i])
                         : (wt_arg_place){.reg = wt_result_reg(signature->results[i])};
     type->result_bytes = cursor.stack_bytes - type->arg_bytes;
+
+    /* A slow exit boxes the values without a stack check, and a hook on it does so again. */
+    size_t boxed = (signature->param_count + signature->result_count) * sizeof(wt_value);
+    type->call_bytes = (uint32_t)(cursor.stack_bytes + 2 * boxed);
 }
 
 static bool has_vector(const wt_type *types, uint32_t count)

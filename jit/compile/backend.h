@@ -35,20 +35,20 @@ WT_INLINE void wt_emit_store_part(wt_asm *a, wt_type type, unsigned size, wt_ope
 /* `from` is not an immediate. */
 WT_INLINE void wt_emit_zero_extend(wt_asm *a, wt_reg to, wt_operand from);
 
-/* Addresses. One that needs the scratch register must be used by the very next emitter. */
+/* Addresses */
 
 /* What a back end keeps from one access to the next. It must hear of every register that changes,
  * and forget all at a call or a merge. */
 typedef struct wt_heap_bases wt_heap_bases;
 WT_INLINE void wt_forget_heap_bases(wt_heap_bases *bases, wt_regset changed);
 
-/* `index` is an i32 in a register, or an immediate. */
-WT_INLINE wt_operand wt_emit_heap_address(wt_asm *a, wt_heap_bases *bases, wt_operand index,
-                                          uint64_t offset);
+/* The memory's base + index + offset, which is not negative. With an offset of 0, `index` may be
+ * the scratch register. */
+WT_INLINE wt_operand wt_emit_heap_address(wt_asm *a, wt_heap_bases *bases, wt_reg index,
+                                          int32_t offset);
 
-/* Jumps to `trap` if index + end, for such an index, is more than `size`. */
-void wt_emit_bounds_check(wt_asm *a, wt_operand index, uint64_t end, wt_operand size,
-                          wt_label trap);
+/* In 64 bits. */
+void wt_emit_sum_in_scratch(wt_asm *a, wt_reg index, uint64_t offset);
 
 WT_INLINE wt_operand wt_element_address(wt_reg pointers, wt_reg index);
 

@@ -29,7 +29,7 @@ WT_INLINE void pass_arguments(wt_compiler *c, const wt_func_type *type, wt_moves
     }
     wt_moves_emit(moves, a);
     c->calls_out = true;
-    c->call_bytes = WT_MAX(c->call_bytes, type->arg_bytes + type->result_bytes);
+    c->call_bytes = WT_MAX(c->call_bytes, type->call_bytes);
 }
 
 WT_INLINE void take_results(wt_compiler *c, const wt_func_type *type)

@@ -77,7 +77,8 @@ static wt_type declared_type(const wt_compiler *c, uint32_t index)
     return run->type;
 }
 
-static wt_local *calls(wt_compiler *c)
+/* Calls are weighed as uses of one more local. */
+static wt_local *call_tally(wt_compiler *c)
 {
     return &c->locals.items[c->local_count];
 }
@@ -89,7 +90,7 @@ static void weigh(wt_compiler *c, uint32_t first, uint32_t end)
     wt_reserve_in(c, candidates, WT_MIN(end - first, c->local_count) + 1);
     wt_local *locals = c->locals.items;
     uint32_t *candidate = c->candidates.items;
-    calls(c)->tally = 1; /* so that it never looks new */
+    call_tally(c)->tally = 1; /* so that it never looks new */
     const wt_access *accesses = c->scan.accesses.items;
     for (const wt_access *at = accesses + first; at < accesses + end; at++) {
         wt_access access = *at;
@@ -105,7 +106,7 @@ static void forget_weights(wt_compiler *c)
 {
     for (uint32_t i = 0; i < c->candidates.count; i++)
         c->locals.items[c->candidates.items[i]].tally = 0;
-    calls(c)->tally = 0;
+    call_tally(c)->tally = 0;
 }
 
 static wt_local *local_in(const wt_compiler *c, const wt_region *region, wt_reg reg)
@@ -127,7 +128,7 @@ static wt_regset difference(const wt_region *region, const wt_region *other)
 /* What it saves to keep the local in such a register, in the code that was weighed. */
 static int64_t worth(wt_compiler *c, const wt_local *local, bool survives_calls)
 {
-    return weight(local) - (survives_calls ? 0 : weight(calls(c)) << is_written(local));
+    return weight(local) - (survives_calls ? 0 : weight(call_tally(c)) << is_written(local));
 }
 
 static bool survives_calls(wt_reg reg)

@@ -33,17 +33,44 @@ WT_INLINE uint32_t read_offset(wt_compiler *c, unsigned size)
     return (uint32_t)memarg.offset;
 }
 
+/* `index` is an i32 in a register, or an immediate. An address may be in the scratch register,
+ * which spilling destroys: so choose every register first, and use the address at once. */
+
+static wt_reg sum_in_scratch(wt_compiler *c, wt_operand index, uint64_t offset)
+{
+    if (wt_is_immediate(index))
+        wt_emit_constant(&c->code, WT_I64, WT_SCRATCH_REG,
+                         (int64_t)(offset + (uint32_t)wt_immediate_value(index)));
+    else
+        wt_emit_sum_in_scratch(&c->code, wt_operand_tag(index), offset);
+    return WT_SCRATCH_REG;
+}
+
 /* With guard pages there is nothing to emit: the access faults. */
 WT_INLINE void check_bounds(wt_compiler *c, wt_operand index, uint64_t end)
 {
-    if (wt_unlikely(c->checks_bounds))
-        wt_emit_bounds_check(&c->code, index, end, memory_size_field(),
-                             wt_trap_label(c, WT_TRAP_MEMORY_BOUNDS));
+    if (wt_likely(!c->checks_bounds))
+        return;
+    wt_operand sum = wt_register(sum_in_scratch(c, index, end));
+    wt_emit_jump_if(&c->code, wt_emit_compare(&c->code, WT_ABOVE, true, sum, memory_size_field()),
+                    wt_trap_label(c, WT_TRAP_MEMORY_BOUNDS));
 }
 
 WT_INLINE wt_operand heap_address(wt_compiler *c, wt_operand index, uint64_t offset)
 {
-    return wt_emit_heap_address(&c->code, &c->heap_bases, index, offset);
+    uint64_t known = offset + (wt_is_immediate(index) ? (uint32_t)wt_immediate_value(index) : 0);
+    if (wt_unlikely(known > INT32_MAX))
+        return wt_emit_heap_address(&c->code, &c->heap_bases, sum_in_scratch(c, index, offset), 0);
+    if (wt_is_immediate(index))
+        return wt_address(WT_MEMORY_REG, (int32_t)known);
+    return wt_emit_heap_address(&c->code, &c->heap_bases, wt_operand_tag(index), (int32_t)known);
+}
+
+WT_INLINE wt_operand checked_address(wt_compiler *c, wt_operand index, uint64_t offset,
+                                     unsigned size)
+{
+    check_bounds(c, index, offset + size);
+    return heap_address(c, index, offset);
 }
 
 WT_INLINE void load(wt_compiler *c, wt_type type, unsigned size, wt_signedness sign)
@@ -51,8 +78,7 @@ WT_INLINE void load(wt_compiler *c, wt_type type, unsigned size, wt_signedness s
     uint64_t offset = read_offset(c, size);
     wt_operand index = wt_not_in_memory(c, wt_pop(c, WT_I32), 0);
     wt_reg to = wt_result_temp(c, type, wt_operand_bit(index));
-    check_bounds(c, index, offset + size);
-    wt_emit_load_part(&c->code, type, size, sign, to, heap_address(c, index, offset));
+    wt_emit_load_part(&c->code, type, size, sign, to, checked_address(c, index, offset, size));
     wt_push_reg(c, type, to);
 }
 
@@ -62,42 +88,35 @@ WT_INLINE void store(wt_compiler *c, wt_type type, unsigned size)
     wt_stack_value *operands = wt_pop_two(c, WT_I32, type);
     wt_operand index = wt_not_in_memory(c, &operands[0], wt_operand_bit(operands[1].where));
     wt_operand value = wt_not_in_memory(c, &operands[1], wt_operand_bit(index));
-    check_bounds(c, index, offset + size);
-    wt_emit_store_part(&c->code, type, size, heap_address(c, index, offset), value);
-}
-
-/* The address is good for the next emitter, and nothing that spills a vector spoils it. */
-static wt_operand pop_address(wt_compiler *c, uint64_t offset, unsigned size)
-{
-    wt_operand index = wt_not_in_memory(c, wt_pop(c, WT_I32), 0);
-    check_bounds(c, index, offset + size);
-    return heap_address(c, index, offset);
+    wt_emit_store_part(&c->code, type, size, checked_address(c, index, offset, size), value);
 }
 
 static void load_spread(wt_compiler *c, wt_lanes lanes, wt_vector_op op, unsigned size)
 {
     uint64_t offset = read_offset(c, size);
-    wt_push_vector(c, (wt_vector_instruction){op, lanes, .x = pop_address(c, offset, size)});
+    wt_operand index = wt_not_in_memory(c, wt_pop(c, WT_I32), 0);
+    wt_vector_instruction v = {op, lanes, .to = wt_result_temp(c, WT_V128, 0)};
+    v.x = checked_address(c, index, offset, size);
+    wt_emit_vector(&c->code, &v);
+    wt_push_reg(c, WT_V128, v.to);
 }
 
-static wt_vector_instruction read_lane_access(wt_compiler *c, wt_lanes lanes)
+static void access_lane(wt_compiler *c, wt_lanes lanes, bool loads)
 {
     uint64_t offset = read_offset(c, wt_lane_bytes(lanes));
     wt_vector_instruction v = {WT_V_REPLACE_LANE, lanes, .lane = wt_read_lane(c, lanes)};
-    v.x = wt_in_register(c, wt_pop(c, WT_V128), 0);
-    v.y = pop_address(c, offset, wt_lane_bytes(lanes));
-    return v;
-}
-
-static void load_lane(wt_compiler *c, wt_lanes lanes)
-{
-    wt_push_vector(c, read_lane_access(c, lanes));
-}
-
-static void store_lane(wt_compiler *c, wt_lanes lanes)
-{
-    wt_vector_instruction v = read_lane_access(c, lanes);
-    wt_emit_extract_lane(&c->code, lanes, WT_UNSIGNED, v.y, wt_operand_tag(v.x), v.lane);
+    wt_stack_value *operands = wt_pop_two(c, WT_I32, WT_V128);
+    wt_operand index = wt_not_in_memory(c, &operands[0], 0);
+    v.x = wt_in_register(c, &operands[1], 0);
+    if (loads)
+        v.to = wt_result_temp(c, WT_V128, wt_operand_bit(v.x));
+    v.y = checked_address(c, index, offset, wt_lane_bytes(lanes));
+    if (loads) {
+        wt_emit_vector(&c->code, &v);
+        wt_push_reg(c, WT_V128, v.to);
+    } else {
+        wt_emit_extract_lane(&c->code, lanes, WT_UNSIGNED, v.y, wt_operand_tag(v.x), v.lane);
+    }
 }
 
 static void memory_size(wt_compiler *c)

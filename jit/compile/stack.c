@@ -28,10 +28,16 @@ void wt_stack_reset(wt_compiler *c)
     c->flags = WT_NEVER;
 }
 
+/* Single values are bounded by the function's size, so only what takes more room is checked. */
+static void check_height(const wt_compiler *c, uint32_t height)
+{
+    if (height > WT_MAX_OPERANDS)
+        wt_refuse_size(&c->in, "values on the operand stack", WT_MAX_OPERANDS);
+}
+
 void wt_stack_reserve(wt_compiler *c, uint32_t count)
 {
-    if (wt_stack_height(c) + count > WT_MAX_OPERANDS)
-        wt_refuse_size(&c->in, "values on the operand stack", WT_MAX_OPERANDS);
+    check_height(c, wt_stack_height(c) + count);
     make_room(c, wt_stack_height(c), (uint32_t)(c->settled - c->values.items),
               count + MADE_UP_VALUES);
 }
@@ -85,6 +91,7 @@ wt_stack_value *wt_pop_two_slowly(wt_compiler *c, wt_type lower, wt_type upper)
 wt_operand wt_spill_slot(wt_compiler *c, wt_type type, uint32_t position)
 {
     bool is_vector = type == WT_V128;
+    check_height(c, position);
     /* Position 0 is the sentinel's. */
     while (c->spill_slots[is_vector].count < position) {
         wt_operand slot = wt_new_slot(c, is_vector ? WT_V128 : WT_I64);
@@ -114,7 +121,8 @@ void wt_spill_all(wt_compiler *c)
     }
 }
 
-static wt_stack_value *first_searched(wt_compiler *c)
+/* Gives the first value that is left to search. */
+static wt_stack_value *settle_if_deep(wt_compiler *c)
 {
     if (c->top - c->settled > MAX_SEARCHED)
         wt_spill_all(c);
@@ -128,7 +136,7 @@ static void update_held(wt_stack_value *value)
 
 void wt_spill_holders(wt_compiler *c, wt_regset regs)
 {
-    for (wt_stack_value *value = first_searched(c); value < c->top; value++) {
+    for (wt_stack_value *value = settle_if_deep(c); value < c->top; value++) {
         if (wt_operand_bit(value->where) & regs)
             spill(c, value);
         update_held(value);
@@ -138,7 +146,7 @@ void wt_spill_holders(wt_compiler *c, wt_regset regs)
 wt_regset wt_free_a_temp(wt_compiler *c, wt_regset wanted)
 {
     /* The lowest value is the one that will be needed last. */
-    for (wt_stack_value *value = first_searched(c); value < c->top; value++) {
+    for (wt_stack_value *value = settle_if_deep(c); value < c->top; value++) {
         if (wt_operand_bit(value->where) & wanted) {
             wt_spill_holders(c, wt_operand_bit(value->where));
             break;
@@ -149,7 +157,7 @@ wt_regset wt_free_a_temp(wt_compiler *c, wt_regset wanted)
 
 void wt_detach_from(wt_compiler *c, const wt_local *local, wt_regset keep)
 {
-    for (wt_stack_value *value = first_searched(c); value < c->top; value++) {
+    for (wt_stack_value *value = settle_if_deep(c); value < c->top; value++) {
         if (value->where != local->home)
             continue;
         wt_reg reg = wt_take_temp(c, value->type, keep);

@@ -1,4 +1,4 @@
-/* What the portable compiler asks of a back end for SIMD. As in operations.h, a target may be one
+/* What the portable compiler asks of a back end for SIMD. As in backend.h, a target may be one
  * of the sources. */
 #ifndef WT_JIT_COMPILE_VECTOR_OPERATIONS_H
 #define WT_JIT_COMPILE_VECTOR_OPERATIONS_H

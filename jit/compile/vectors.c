@@ -11,7 +11,8 @@ unsigned wt_read_lane(wt_compiler *c, wt_lanes lanes)
     return lane;
 }
 
-void wt_push_vector(wt_compiler *c, wt_vector_instruction v)
+/* Chooses the instruction's other registers, emits it, and pushes its result. */
+static void push_result_of(wt_compiler *c, wt_vector_instruction v)
 {
     /* One that adds to z, or selects by it, does so in place. */
     v.to = wt_result_temp(c, WT_V128, wt_operand_bit(v.z ? v.z : v.x));
@@ -55,25 +56,25 @@ static void constant(wt_compiler *c)
 
 static void unary(wt_compiler *c, wt_lanes lanes, wt_vector_op op)
 {
-    wt_push_vector(c, (wt_vector_instruction){op, lanes, .x = pop_vector(c)});
+    push_result_of(c, (wt_vector_instruction){op, lanes, .x = pop_vector(c)});
 }
 
 static void binary(wt_compiler *c, wt_lanes lanes, wt_vector_op op)
 {
     wt_vector_instruction v = pop_vectors(c, 2);
-    wt_push_vector(c, (wt_vector_instruction){op, lanes, .x = v.x, .y = v.y});
+    push_result_of(c, (wt_vector_instruction){op, lanes, .x = v.x, .y = v.y});
 }
 
 static void reversed(wt_compiler *c, wt_lanes lanes, wt_vector_op op)
 {
     wt_vector_instruction v = pop_vectors(c, 2);
-    wt_push_vector(c, (wt_vector_instruction){op, lanes, .x = v.y, .y = v.x});
+    push_result_of(c, (wt_vector_instruction){op, lanes, .x = v.y, .y = v.x});
 }
 
 static void ternary(wt_compiler *c, wt_lanes lanes, wt_vector_op op)
 {
     wt_vector_instruction v = pop_vectors(c, 3);
-    wt_push_vector(c, (wt_vector_instruction){op, lanes, .x = v.x, .y = v.y, .z = v.z});
+    push_result_of(c, (wt_vector_instruction){op, lanes, .x = v.x, .y = v.y, .z = v.z});
 }
 
 static void shift(wt_compiler *c, wt_lanes lanes, wt_vector_op op)
@@ -86,7 +87,7 @@ static void shift(wt_compiler *c, wt_lanes lanes, wt_vector_op op)
     if (count == wt_immediate(0))
         wt_push(c, WT_V128, vector);
     else
-        wt_push_vector(c, (wt_vector_instruction){op, lanes, .x = vector, .y = count});
+        push_result_of(c, (wt_vector_instruction){op, lanes, .x = vector, .y = count});
 }
 
 static void splat(wt_compiler *c, wt_lanes lanes)
@@ -96,7 +97,7 @@ static void splat(wt_compiler *c, wt_lanes lanes)
     if (wt_is_immediate(value))
         push_constant(c, half, half);
     else
-        wt_push_vector(c, (wt_vector_instruction){WT_V_SPLAT, lanes, .x = value});
+        push_result_of(c, (wt_vector_instruction){WT_V_SPLAT, lanes, .x = value});
 }
 
 static void extract_lane(wt_compiler *c, wt_lanes lanes, wt_signedness sign)
@@ -114,7 +115,7 @@ static void replace_lane(wt_compiler *c, wt_lanes lanes)
     wt_stack_value *operands = wt_pop_two(c, WT_V128, wt_lane_type(lanes));
     v.x = wt_in_register(c, &operands[0], wt_operand_bit(operands[1].where));
     v.y = wt_in_register(c, &operands[1], wt_operand_bit(v.x));
-    wt_push_vector(c, v);
+    push_result_of(c, v);
 }
 
 static void shuffle(wt_compiler *c)

@@ -7,7 +7,4 @@
 
 unsigned wt_read_lane(wt_compiler *c, wt_lanes lanes);
 
-/* Chooses the instruction's other registers, emits it, and pushes its result. */
-void wt_push_vector(wt_compiler *c, wt_vector_instruction v);
-
 #endif

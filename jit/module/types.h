@@ -61,6 +61,7 @@ typedef struct wt_func_type {
     wt_signature signature;
     const wt_arg_place *places, *result_places;
     uint32_t arg_bytes, result_bytes; /* on the stack */
+    uint32_t call_bytes;              /* the most that a call takes there: see wt_place_values() */
     uint32_t id;                      /* never 0 */
     uint32_t references;
 } wt_func_type;

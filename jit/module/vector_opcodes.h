@@ -19,14 +19,14 @@
     WT_FD(X, V128_LOAD32_SPLAT, 0x09, "v128.load32_splat", MEMARG,      load_spread, WT_I32X4, WT_V_SPLAT, 4) \
     WT_FD(X, V128_LOAD64_SPLAT, 0x0a, "v128.load64_splat", MEMARG,      load_spread, WT_I64X2, WT_V_SPLAT, 8) \
     WT_FD(X, V128_STORE,        0x0b, "v128.store",        MEMARG,      store, WT_V128, 16) \
-    WT_FD(X, V128_LOAD8_LANE,   0x54, "v128.load8_lane",   MEMARG_LANE, load_lane, WT_I8X16) \
-    WT_FD(X, V128_LOAD16_LANE,  0x55, "v128.load16_lane",  MEMARG_LANE, load_lane, WT_I16X8) \
-    WT_FD(X, V128_LOAD32_LANE,  0x56, "v128.load32_lane",  MEMARG_LANE, load_lane, WT_I32X4) \
-    WT_FD(X, V128_LOAD64_LANE,  0x57, "v128.load64_lane",  MEMARG_LANE, load_lane, WT_I64X2) \
-    WT_FD(X, V128_STORE8_LANE,  0x58, "v128.store8_lane",  MEMARG_LANE, store_lane, WT_I8X16) \
-    WT_FD(X, V128_STORE16_LANE, 0x59, "v128.store16_lane", MEMARG_LANE, store_lane, WT_I16X8) \
-    WT_FD(X, V128_STORE32_LANE, 0x5a, "v128.store32_lane", MEMARG_LANE, store_lane, WT_I32X4) \
-    WT_FD(X, V128_STORE64_LANE, 0x5b, "v128.store64_lane", MEMARG_LANE, store_lane, WT_I64X2) \
+    WT_FD(X, V128_LOAD8_LANE,   0x54, "v128.load8_lane",   MEMARG_LANE, access_lane, WT_I8X16, true) \
+    WT_FD(X, V128_LOAD16_LANE,  0x55, "v128.load16_lane",  MEMARG_LANE, access_lane, WT_I16X8, true) \
+    WT_FD(X, V128_LOAD32_LANE,  0x56, "v128.load32_lane",  MEMARG_LANE, access_lane, WT_I32X4, true) \
+    WT_FD(X, V128_LOAD64_LANE,  0x57, "v128.load64_lane",  MEMARG_LANE, access_lane, WT_I64X2, true) \
+    WT_FD(X, V128_STORE8_LANE,  0x58, "v128.store8_lane",  MEMARG_LANE, access_lane, WT_I8X16, false) \
+    WT_FD(X, V128_STORE16_LANE, 0x59, "v128.store16_lane", MEMARG_LANE, access_lane, WT_I16X8, false) \
+    WT_FD(X, V128_STORE32_LANE, 0x5a, "v128.store32_lane", MEMARG_LANE, access_lane, WT_I32X4, false) \
+    WT_FD(X, V128_STORE64_LANE, 0x5b, "v128.store64_lane", MEMARG_LANE, access_lane, WT_I64X2, false) \
     WT_FD(X, V128_LOAD32_ZERO,  0x5c, "v128.load32_zero",  MEMARG,      load, WT_V128, 4, WT_UNSIGNED) \
     WT_FD(X, V128_LOAD64_ZERO,  0x5d, "v128.load64_zero",  MEMARG,      load, WT_V128, 8, WT_UNSIGNED)
 

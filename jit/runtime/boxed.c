@@ -44,7 +44,8 @@ WT_INLINE wt_error *enter(const wt_function *function, call_image call, const wt
                                                "on the one that the call's options give");
     bool is_outermost = wt_publish_call(store);
     /* A callee that is small, or an import, makes no check of its own. */
-    if ((uintptr_t)__builtin_frame_address(0) < invocation.activation.stack_limit)
+    if ((uintptr_t)__builtin_frame_address(0) <
+        invocation.activation.stack_limit + type->call_bytes)
         invocation.error = wt_trap_error(WT_TRAP_STACK_OVERFLOW);
     else
         entry(function, call.registers, call.stack, results, end, type->id);

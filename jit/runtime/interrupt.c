@@ -8,6 +8,7 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "frames/hooks.h"
 #include "frames/signals.h"
 #include "jit/api/engine.h"
 #include "jit/compile/ranges.h"
@@ -123,16 +124,16 @@ void wt_settle_interrupt(const wt_invocation *invocation)
 /* These two return 0 or an errno value. */
 static int install_handler(int signal)
 {
-    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
     static atomic_bool is_installed[NSIG];
     if (is_installed[signal])
         return 0;
-    pthread_mutex_lock(&lock);
+    /* Any lock would do that fork() waits for. */
+    wt_hooks_lock();
     int result = 0;
     if (!is_installed[signal])
         result = wt_signal_install(signal, handle_signal, &previous_actions[signal]);
     is_installed[signal] = result == 0;
-    pthread_mutex_unlock(&lock);
+    wt_hooks_unlock();
     return result;
 }
 

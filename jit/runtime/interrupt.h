@@ -3,7 +3,7 @@
  * A store's `call` word names the thread of its outermost call, which writes it with plain stores.
  * A request is a bit in the same word, so the end of the call wipes it out and no later call can
  * see it. The signal only tells the thread to look at the stores that it is running: it carries no
- * pointer that could dangle, and is harmless however late it comes. */
+ * pointer that could dangle, and a late one can at most cause an EINTR. */
 #ifndef WT_JIT_RUNTIME_INTERRUPT_H
 #define WT_JIT_RUNTIME_INTERRUPT_H
 

@@ -27,8 +27,8 @@ WT_INLINE unsigned x64_scalar(wt_type type)
     return type == WT_F32 ? X64_F3 : type == WT_F64 ? X64_F2 : 0;
 }
 
-void wt_emit_load_float(wt_asm *a, wt_type type, wt_reg to, wt_operand from);
-void wt_emit_store_float(wt_asm *a, wt_type type, wt_operand to, wt_operand from);
+void wt_x64_load_float(wt_asm *a, wt_type type, wt_reg to, wt_operand from);
+void wt_x64_store_float(wt_asm *a, wt_type type, wt_operand to, wt_operand from);
 
 WT_INLINE void x64_load_immediate(wt_asm *a, bool wide, wt_reg to, wt_operand from)
 {
@@ -51,7 +51,7 @@ WT_INLINE void x64_load_int(wt_asm *a, bool wide, wt_reg to, wt_operand from)
 WT_INLINE void wt_emit_load_keeping_flags(wt_asm *a, wt_type type, wt_reg to, wt_operand from)
 {
     if (wt_unlikely(wt_type_is_float(type)))
-        wt_emit_load_float(a, type, to, from);
+        wt_x64_load_float(a, type, to, from);
     else
         x64_load_int(a, wt_type_is_wide(type), to, from);
 }
@@ -69,7 +69,7 @@ WT_INLINE void wt_emit_store_part(wt_asm *a, wt_type type, unsigned size, wt_ope
 {
     unsigned width = size == 2 ? X64_66 : x64_width(size == 8);
     if (wt_type_is_float(type)) {
-        wt_emit_store_float(a, type, to, from);
+        wt_x64_store_float(a, type, to, from);
     } else if (wt_is_immediate(from)) {
         x64_op(a, size == 1 ? X64_MOV_MI8 : X64_MOV_MI | width, 0, to);
         x64_bytes(a, from, WT_MIN(size, 4));
@@ -82,7 +82,7 @@ WT_INLINE void wt_emit_store(wt_asm *a, wt_type type, wt_operand to, wt_operand 
 {
     bool wide = wt_type_is_wide(type);
     if (wt_unlikely(wt_type_is_float(type))) {
-        wt_emit_store_float(a, type, to, from);
+        wt_x64_store_float(a, type, to, from);
     } else if (wt_is_immediate(from)) {
         x64_store_immediate(a, wide, to, wt_immediate_value(from));
     } else if (wt_unlikely(wt_is_memory(from))) {
@@ -114,19 +114,12 @@ WT_INLINE void wt_emit_zero_extend(wt_asm *a, wt_reg to, wt_operand from)
 
 /* Addresses */
 
-wt_operand wt_emit_far_heap_address(wt_asm *a, wt_operand index, uint64_t offset);
-
-WT_INLINE wt_operand wt_emit_heap_address(wt_asm *a, wt_heap_bases *bases, wt_operand index,
-                                          uint64_t offset)
+WT_INLINE wt_operand wt_emit_heap_address(wt_asm *a, wt_heap_bases *bases, wt_reg index,
+                                          int32_t offset)
 {
+    (void)a;
     (void)bases;
-    if (wt_is_immediate(index))
-        offset += (uint32_t)wt_immediate_value(index);
-    if (wt_unlikely(offset > INT32_MAX))
-        return wt_emit_far_heap_address(a, index, offset);
-    if (wt_is_immediate(index))
-        return wt_address(WT_MEMORY_REG, (int32_t)offset);
-    return x64_indexed(WT_MEMORY_REG, wt_operand_tag(index), 0, (int32_t)offset);
+    return x64_indexed(WT_MEMORY_REG, index, 0, offset);
 }
 
 WT_INLINE void wt_forget_heap_bases(wt_heap_bases *bases, wt_regset changed)
@@ -157,14 +150,14 @@ WT_INLINE x64_alu x64_alu_for(wt_binary_op op)
     return ops[op];
 }
 
-void wt_emit_multiply_immediate(wt_asm *a, bool wide, wt_reg to, wt_operand left, int32_t factor);
+void wt_x64_multiply_immediate(wt_asm *a, bool wide, wt_reg to, wt_operand left, int32_t factor);
 
 WT_INLINE void x64_binary_immediate(wt_asm *a, wt_binary_op op, bool wide, wt_reg to,
                                     wt_operand left, int32_t value)
 {
     bool is_offset = op == WT_ADD || (op == WT_SUB && value != INT32_MIN);
     if (op == WT_MUL) {
-        wt_emit_multiply_immediate(a, wide, to, left, value);
+        wt_x64_multiply_immediate(a, wide, to, left, value);
     } else if (is_offset && wt_is_register(left)) {
         x64_op(a, X64_LEA | x64_width(wide), to,
                wt_address(wt_operand_tag(left), op == WT_ADD ? value : -value));

@@ -17,7 +17,7 @@ void wt_emit_constant(wt_asm *a, wt_type type, wt_reg to, int64_t bits)
     }
 }
 
-void wt_emit_load_float(wt_asm *a, wt_type type, wt_reg to, wt_operand from)
+void wt_x64_load_float(wt_asm *a, wt_type type, wt_reg to, wt_operand from)
 {
     if (wt_is_immediate(from))
         wt_emit_constant(a, type, to, wt_immediate_value(from));
@@ -29,11 +29,11 @@ void wt_emit_load_float(wt_asm *a, wt_type type, wt_reg to, wt_operand from)
 
 static wt_operand to_scratch(wt_asm *a, wt_type type, wt_operand value)
 {
-    wt_emit_load_float(a, type, SCRATCH, value);
+    wt_x64_load_float(a, type, SCRATCH, value);
     return wt_register(SCRATCH);
 }
 
-void wt_emit_store_float(wt_asm *a, wt_type type, wt_operand to, wt_operand from)
+void wt_x64_store_float(wt_asm *a, wt_type type, wt_operand to, wt_operand from)
 {
     if (wt_is_immediate(from) && type != WT_V128)
         x64_store_immediate(a, type == WT_F64, to, wt_immediate_value(from));
@@ -54,7 +54,7 @@ static void operate(wt_asm *a, unsigned opcode, wt_type type, wt_reg to, wt_oper
     }
     if (wt_operand_tag(right) == to && left != right)
         right = to_scratch(a, type, right);
-    wt_emit_load_float(a, type, to, left);
+    wt_x64_load_float(a, type, to, left);
     x64_op(a, opcode, to, right);
 }
 
@@ -74,7 +74,7 @@ static void copy_sign(wt_asm *a, wt_type type, wt_reg to, wt_operand magnitude, 
     to_scratch(a, type, sign);
     shift_lanes(a, X64_PSRL, type, SCRATCH, sign_position(type));
     shift_lanes(a, X64_PSLL, type, SCRATCH, sign_position(type));
-    wt_emit_load_float(a, type, to, magnitude);
+    wt_x64_load_float(a, type, to, magnitude);
     shift_lanes(a, X64_PSLL, type, to, 1);
     shift_lanes(a, X64_PSRL, type, to, 1);
     x64_op(a, X64_ORPS, to, wt_register(SCRATCH));
@@ -89,7 +89,7 @@ static void extreme(wt_asm *a, bool is_min, wt_type type, wt_reg to, wt_operand 
     wt_label different = wt_asm_new_label(a);
     wt_label done = wt_asm_new_label(a);
     right = to_scratch(a, type, right);
-    wt_emit_load_float(a, type, to, left);
+    wt_x64_load_float(a, type, to, left);
     x64_compare_floats(a, type, to, right);
     wt_emit_jump_if(a, WT_NOT_EQUAL, different);
     wt_emit_jump_if(a, X64_PARITY, unordered);

@@ -1,7 +1,7 @@
 /* The integer emitters that are too rare or too long to be inline. */
 #include "jit/x64/emit.h"
 
-void wt_emit_multiply_immediate(wt_asm *a, bool wide, wt_reg to, wt_operand left, int32_t factor)
+void wt_x64_multiply_immediate(wt_asm *a, bool wide, wt_reg to, wt_operand left, int32_t factor)
 {
     left = x64_first_operand(a, wide, left, wt_immediate(factor));
     wt_reg reg = wt_operand_tag(left);
@@ -118,7 +118,7 @@ void wt_emit_select(wt_asm *a, wt_type type, wt_condition condition, wt_reg to, 
     if (wt_type_is_float(type)) {
         wt_label done = wt_asm_new_label(a);
         wt_emit_jump_if(a, wt_negate(condition), done);
-        wt_emit_load_float(a, type, to, if_true);
+        wt_x64_load_float(a, type, to, if_true);
         wt_asm_bind(a, done);
         return;
     }
@@ -127,27 +127,12 @@ void wt_emit_select(wt_asm *a, wt_type type, wt_condition condition, wt_reg to, 
     x64_op(a, (X64_CMOV + condition) | x64_width(wide), to, if_true);
 }
 
-/* Leaves index + offset in the scratch register. An immediate index is already in `offset`. */
-static void add_offset(wt_asm *a, wt_operand index, uint64_t offset)
+void wt_emit_sum_in_scratch(wt_asm *a, wt_reg index, uint64_t offset)
 {
-    if (wt_is_register(index) && offset <= INT32_MAX) {
-        wt_emit_address_of(a, WT_SCRATCH_REG, wt_address(wt_operand_tag(index), (int32_t)offset));
-        return;
+    if (offset <= INT32_MAX) {
+        wt_emit_address_of(a, WT_SCRATCH_REG, wt_address(index, (int32_t)offset));
+    } else {
+        x64_load_constant(a, WT_SCRATCH_REG, offset);
+        x64_alu_rm(a, X64_ADD, true, WT_SCRATCH_REG, wt_register(index));
     }
-    x64_load_constant(a, WT_SCRATCH_REG, offset);
-    if (wt_is_register(index))
-        x64_alu_rm(a, X64_ADD, true, WT_SCRATCH_REG, index);
-}
-
-wt_operand wt_emit_far_heap_address(wt_asm *a, wt_operand index, uint64_t offset)
-{
-    add_offset(a, index, offset);
-    return x64_indexed(WT_MEMORY_REG, WT_SCRATCH_REG, 0, 0);
-}
-
-void wt_emit_bounds_check(wt_asm *a, wt_operand index, uint64_t end, wt_operand size, wt_label trap)
-{
-    add_offset(a, index, end + (wt_is_immediate(index) ? (uint32_t)wt_immediate_value(index) : 0));
-    x64_alu_rm(a, X64_CMP, true, WT_SCRATCH_REG, size);
-    wt_emit_jump_if(a, WT_ABOVE, trap);
 }

@@ -17,7 +17,7 @@ static void end_instruction(wt_asm *a, unsigned opcode)
 
 static void move(wt_asm *a, wt_reg to, wt_reg from)
 {
-    wt_emit_load_float(a, WT_V128, to, wt_register(from));
+    wt_x64_load_float(a, WT_V128, to, wt_register(from));
 }
 
 void wt_x64_vector_from(wt_asm *a, unsigned opcode, wt_reg to, wt_operand from)

@@ -130,7 +130,7 @@ static void shift_by(wt_asm *a, wt_vector_op op, wt_lanes lanes, wt_reg to, wt_r
     if (a->cpu_features & WT_X64_AVX) {
         x64_vex(a, group, digit, to, wt_register(x));
     } else {
-        wt_emit_load_float(a, WT_V128, to, wt_register(x));
+        wt_x64_load_float(a, WT_V128, to, wt_register(x));
         x64_op(a, group, digit, wt_register(to));
     }
     x64_byte(a, (unsigned)wt_immediate_value(count));
@@ -370,11 +370,11 @@ static void multiply_add(wt_asm *a, const wt_vector_instruction *v, wt_reg x, wt
         return;
     }
     wt_reg sum = v->to == z || (v->to != x && v->to != y) ? v->to : SCRATCH;
-    wt_emit_load_float(a, WT_V128, sum, v->z);
+    wt_x64_load_float(a, WT_V128, sum, v->z);
     /* vfmadd231 or vfnmadd231 */
     x64_vex(a, P38(v->op == WT_V_MADD ? 0xb8 : 0xbc) | x64_width(v->lanes == WT_F64X2), sum, x,
             v->y);
-    wt_emit_load_float(a, WT_V128, v->to, wt_register(sum));
+    wt_x64_load_float(a, WT_V128, v->to, wt_register(sum));
 }
 
 static void emit_sequence(wt_asm *a, const wt_vector_instruction *v)

@@ -1,6 +1,9 @@
 /* What compiling accepts, and what it says about the rest. */
+#include <pthread.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "tests/api/binary.h"
 
@@ -201,6 +204,45 @@ TEST(the_first_error_is_reported_on_any_number_of_threads)
                      "(in function 999, ");
 }
 
+static wt_engine *shared_engine;
+static atomic_bool is_forking;
+
+static int compile_many_types(void)
+{
+    wt_module *module = NULL;
+    wt_error *error = compile_hex(shared_engine, &module, "01 (#5000 [5000 60 00 00])");
+    wt_module_release(module);
+    return error != NULL;
+}
+
+static int compile_in_time(void)
+{
+    alarm(20);
+    return compile_many_types();
+}
+
+static void *keep_compiling(void *unused)
+{
+    while (is_forking)
+        compile_many_types();
+    return unused;
+}
+
+TEST(a_child_can_compile_though_another_thread_was_at_it)
+{
+    pthread_t thread;
+    int failures = 0;
+    shared_engine = new_engine(DEFAULTS);
+    is_forking = true;
+    assert_int_equal(pthread_create(&thread, NULL, keep_compiling, NULL), 0);
+    for (int i = 0; i < 50 && !failures; i++)
+        failures += run_in_child(compile_in_time) != 0;
+    is_forking = false;
+    pthread_join(thread, NULL);
+    wt_engine_release(shared_engine);
+    assert_int_equal(failures, 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -213,6 +255,7 @@ int main(void)
         cmocka_unit_test(random_damage_gives_a_module_or_an_error),
         cmocka_unit_test(the_code_is_the_same_on_any_number_of_threads),
         cmocka_unit_test(the_first_error_is_reported_on_any_number_of_threads),
+        cmocka_unit_test(a_child_can_compile_though_another_thread_was_at_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

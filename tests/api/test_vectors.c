@@ -1,5 +1,5 @@
 /* v128 values between the host and a guest. */
-#include "tests/api/harness.h"
+#include "tests/api/binary.h"
 
 enum {
     LANES = 16,
@@ -110,6 +110,40 @@ TEST(a_native_function_may_not_take_or_give_a_vector)
     close_world(&w);
 }
 
+/* Taking a register for the result may copy one slot to another, which must not replace the
+ * address. The last parameter is in a slot on any machine, and would be a good address. */
+TEST(a_far_access_traps_under_any_register_pressure)
+{
+    static const char *const accesses[] = {
+        "fd 00 00 #2147483648",                /* v128.load */
+        "fd 06 00 #2147483648",                /* v128.load32x2_u */
+        "fd 0a 00 #2147483648",                /* v128.load64_splat */
+        "20 00 fd 12 fd 57 00 #2147483648 00", /* v128.load64_lane */
+    };
+    wt_value zeros[10];
+    for (size_t i = 0; i < WT_COUNT(zeros); i++)
+        zeros[i] = (wt_value){WT_I64, .i64 = 0};
+    wt_engine *engine = new_engine(DEFAULTS);
+    for (size_t i = 0; i < WT_COUNT(accesses); i++) {
+        /* The numbers of vectors that fill the registers for operands. */
+        for (const int *held = (const int[]){8, 9, 17, 18, 0}; *held; held++) {
+            w = (world){0};
+            assert_ok(wt_store_new(engine, &w.store));
+            assert_ok(
+                compile_hex(engine, &w.module,
+                            "01 (01 60 0a [10 7e] 00) 03 (01 00) 05 (01 00 01) 07 (01 'f' 00 00) "
+                            "0a (01 (00 [%d fd 0c [16 01]] [16 41 00] 20 09 41 00 %s 0f 0b))",
+                            *held, accesses[i]));
+            instantiate(&w);
+            assert_error(wt_call(wt_instance_function(w.instance, wt_name_of("f")), zeros,
+                                 WT_COUNT(zeros), NULL),
+                         WT_ERROR_TRAP, "out of bounds");
+            close_world(&w);
+        }
+    }
+    wt_engine_release(engine);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -117,6 +151,7 @@ int main(void)
         cmocka_unit_test(many_vectors_pass_both_ways_on_the_stack),
         cmocka_unit_test(globals_hold_whole_vectors),
         cmocka_unit_test(a_native_function_may_not_take_or_give_a_vector),
+        cmocka_unit_test(a_far_access_traps_under_any_register_pressure),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

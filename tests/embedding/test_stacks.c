@@ -1,8 +1,9 @@
 /* Calls on fibers, and a store's limit on the stack. */
 #include <sys/mman.h>
 #include <ucontext.h>
+#include <wasmtrail/hooks.h>
 
-#include "tests/api/harness.h"
+#include "tests/api/binary.h"
 
 enum {
     FIBER_BYTES = 256 << 10,
@@ -23,10 +24,10 @@ static wt_error *call_with(const wt_call_options *options, const char *name)
                         &value);
 }
 
-static void run_on_fiber(void (*work)(void))
+static void run_on_fiber_near(uintptr_t address, void (*work)(void))
 {
-    char *guard =
-        mmap(NULL, GUARD_BYTES + FIBER_BYTES, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    char *guard = mmap((void *)address, GUARD_BYTES + FIBER_BYTES, PROT_NONE,
+                       MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     fiber = (wt_call_options){.stack = guard + GUARD_BYTES, .stack_size = FIBER_BYTES};
     assert_int_equal(mprotect(fiber.stack, FIBER_BYTES, PROT_READ | PROT_WRITE), 0);
     ucontext_t caller;
@@ -37,6 +38,11 @@ static void run_on_fiber(void (*work)(void))
     makecontext(&callee, work, 0);
     swapcontext(&caller, &callee);
     munmap(guard, GUARD_BYTES + FIBER_BYTES);
+}
+
+static void run_on_fiber(void (*work)(void))
+{
+    run_on_fiber_near(0, work);
 }
 
 static void recurse_with_bounds(void)
@@ -160,6 +166,59 @@ TEST(nested_calls_share_the_limit)
     close_world(&w);
 }
 
+static void call_f(void)
+{
+    outcome =
+        wt_call_with(wt_instance_function(w.instance, wt_name_of("f")), &fiber, NULL, 0, NULL);
+}
+
+static void open_spelt(const char *sections)
+{
+    w = (world){.engine = new_engine(DEFAULTS)};
+    assert_ok(wt_store_new(w.engine, &w.store));
+    assert_ok(compile_hex(w.engine, &w.module, "%s", sections));
+}
+
+TEST(a_frame_larger_than_its_stacks_address_overflows)
+{
+    /* It returns at once, but the spill in its dead code takes a frame of 8 MB. */
+    open_spelt(VOID_TYPE "03 (01 00) 07 (01 'f' 00 00) "
+                         "0a (01 (01 01 7f 0f [1000000 41 00] 20 00 02 40 0b 00 0b))");
+    instantiate(&w);
+    run_on_fiber_near(1 << 20, call_f);
+    assert_error(outcome, WT_ERROR_TRAP, "call stack exhausted");
+    close_world(&w);
+}
+
+static wt_error *do_nothing(wt_caller *caller, const wt_value *args, wt_value *results)
+{
+    (void)caller, (void)args, (void)results;
+    return NULL;
+}
+
+static void ignore(void *data, const wt_hook_event *event)
+{
+    (void)data, (void)event;
+}
+
+TEST(the_widest_hooked_callback_fits_below_the_limit)
+{
+    char signature[1000 + 1 + 1000 + 1] = "";
+    memset(signature, 'i', sizeof signature - 1);
+    signature[1000] = ':';
+    open_spelt("01 (02 60 00 00 60 #1000 [1000 7f] #1000 [1000 7f]) 02 (01 'host' 'wide' 00 01) "
+               "03 (01 00) 07 (01 'f' 00 01) 0a (01 (00 [1000 41 00] 10 00 [1000 1a] 10 01 0b))");
+    assert_ok(wt_store_define_callback(w.store, "host", "wide", signature, do_nothing, NULL));
+    instantiate(&w);
+    wt_hook *hook;
+    assert_ok(
+        wt_hook_module(w.module, &(wt_hook_callbacks){.enter = ignore, .leave = ignore}, &hook));
+    run_on_fiber(call_f);
+    assert_error(outcome, WT_ERROR_TRAP, "call stack exhausted");
+    assert_ok(wt_hook_detach(hook));
+    close_world(&w);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -169,6 +228,8 @@ int main(void)
         cmocka_unit_test(an_unknown_stack_is_refused),
         cmocka_unit_test(a_store_limits_the_stack),
         cmocka_unit_test(nested_calls_share_the_limit),
+        cmocka_unit_test(a_frame_larger_than_its_stacks_address_overflows),
+        cmocka_unit_test(the_widest_hooked_callback_fits_below_the_limit),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -17,7 +17,7 @@ enum {
     ENTRY_DEPTH = 2, /* wt_call() and its entry */
     STACK_PROBE_BYTES = 256,
     BYTES_TO_OVERFLOW = 2048,
-    BYTES_TO_FAR_OVERFLOW = 32 << 10,
+    BYTES_TO_FAR_OVERFLOW = 60 << 10, /* half of it is the room that its wide calls ask for */
     /* Most of an interrupted run is spent making the error, the same way each time. So only one
      * in this many is stepped through that to its end. */
     WHOLE_INTERRUPTS_EVERY = 64,

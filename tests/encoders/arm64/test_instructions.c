@@ -107,9 +107,10 @@ TEST(register_31_is_zero_or_the_stack_pointer)
     a64_access_moving_sp(a, A64_STR, 3, LR, -256);
     a64_access_moving_sp(a, A64_LDR_FLOAT, 4, V31, 255);
     expect("str x30, [sp, #-256]!; ldr q31, [sp], #255");
-    a64_offset(a, SP, SP, -0x1010);
+    /* In one step, or what lies between would be below sp for a moment. */
+    a64_offset(a, SP, FP, -0x1010);
     a64_offset(a, SP, SP, 1 << 24);
-    expect("sub sp, sp, #1, lsl #12; sub sp, sp, #16; movz w17, #256, lsl #16; add sp, sp, x17");
+    expect("movn x17, #4111; add sp, x29, x17; movz w17, #256, lsl #16; add sp, sp, x17");
 }
 
 TEST(conditions_have_their_names)
