@@ -93,10 +93,11 @@ void exit_a_thread()
     REQUIRE(destroyed);
 }
 
-bool comes_from(const char *symbol, const char *library)
+bool is_from_libunwind(const char *symbol)
 {
     Dl_info info;
-    return dladdr(dlsym(RTLD_DEFAULT, symbol), &info) && std::strstr(info.dli_fname, library);
+    REQUIRE(dladdr(dlsym(RTLD_DEFAULT, symbol), &info));
+    return std::strstr(info.dli_fname, "libunwind");
 }
 
 } // namespace
@@ -117,6 +118,6 @@ int main()
 
     carry_an_exception_past_wasm(guest.instance);
     exit_a_thread();
-    REQUIRE(comes_from("_Unwind_RaiseException", "libgcc_s"));
+    REQUIRE(!is_from_libunwind("_Unwind_RaiseException") && !is_from_libunwind("backtrace"));
     guest_close(guest);
 }

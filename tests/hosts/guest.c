@@ -95,13 +95,20 @@ void guest_work(wt_instance *instance)
     }
 }
 
-void guest_work_sampled(wt_instance *instance)
+static void record(wt_instance *instance, const char *path, bool native_frames)
 {
     wt_sampler *sampler;
-    int fd = open("guest.pb.gz", O_WRONLY | O_CREAT | O_TRUNC, 0666);
+    int fd = open(path, O_WRONLY | O_CREAT | O_TRUNC, 0666);
     REQUIRE(fd >= 0);
-    CHECK(wt_sampler_start(&(wt_sampler_options){.fd = fd}, &sampler));
+    CHECK(wt_sampler_start(&(wt_sampler_options){.fd = fd, .native_frames = native_frames},
+                           &sampler));
     guest_work(instance);
     CHECK(wt_sampler_stop(sampler, NULL));
     close(fd);
+}
+
+void guest_work_sampled(wt_instance *instance)
+{
+    record(instance, "guest.pb.gz", false);
+    record(instance, "native.pb.gz", true);
 }

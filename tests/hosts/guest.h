@@ -31,7 +31,7 @@ void guest_trap(wt_instance *instance);
 /* Computes, visits the host and traps by turns, for long enough to be sampled on any clock. */
 void guest_work(wt_instance *instance);
 
-/* The same, while sampling into guest.pb.gz. */
+/* The same, while sampling into guest.pb.gz, and again with native frames into native.pb.gz. */
 void guest_work_sampled(wt_instance *instance);
 
 WT_END_DECLS

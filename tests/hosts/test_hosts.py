@@ -1,6 +1,6 @@
 """Hosts with signal handlers and unwinders of their own, built against the installed libraries.
 
-Each checks its own side and the guest's traps. Here we check the recording that it leaves."""
+Each checks its own side and the guest's traps. Here we check the recordings that it leaves."""
 
 import shutil
 import unittest
@@ -14,13 +14,19 @@ CXX = CC[0].replace("gcc", "g++") if EMULATOR else "g++"
 
 
 class Hosts(unittest.TestCase):
-    def check(self, host, *arguments):
-        shutil.copy(BUILD_DIR / "tests/hosts/guest.wasm", host.parent)
-        run(host, *arguments)
-        samples = stacks(host.parent / "guest.pb.gz")
+    def stacks_in_sum(self, recording):
+        samples = stacks(recording)
         in_sum = [stack for stack in samples if stack[-1] == "sum"]
         self.assertGreater(sum(samples[stack] for stack in in_sum), 20, samples)
-        self.assertEqual({stack[-2:] for stack in in_sum}, {("work", "sum")})
+        return in_sum
+
+    def check(self, host, *arguments, **variables):
+        shutil.copy(BUILD_DIR / "tests/hosts/guest.wasm", host.parent)
+        run(host, *arguments, **variables)
+        for stack in self.stacks_in_sum(host.parent / "guest.pb.gz"):
+            self.assertEqual(stack[-2:], ("work", "sum"))
+        for stack in self.stacks_in_sum(host.parent / "native.pb.gz"):
+            self.assertRegex(";".join(stack), r"\bguest_work;.*;\[entry\];work;sum$")
 
     def need(self, compiler):
         if not shutil.which(compiler):
@@ -49,7 +55,8 @@ class Hosts(unittest.TestCase):
         self.check(build(GUEST, HOSTS / "faults.c"), "last")
 
     def test_backtrace_in_a_profiling_handler(self):
-        self.check(build(GUEST, HOSTS / "backtraces.c"))
+        # On ARM64, backtrace() crashes in glibc 2.36's lazy binding, with or without us.
+        self.check(build(GUEST, HOSTS / "backtraces.c"), LD_BIND_NOW="1")
 
     def test_dlopen_and_dlclose(self):
         extension = build("-shared", "-fPIC", GUEST, HOSTS / "extension.c")

@@ -61,9 +61,9 @@ def build(*inputs, package="wasmtrail", compiler=CC):
     return result
 
 
-def run(program, *arguments):
+def run(program, *arguments, **variables):
     """Runs a program in its own directory."""
-    return output(*EMULATOR, program, *arguments, cwd=program.parent)
+    return output(*EMULATOR, program, *arguments, cwd=program.parent, **variables)
 
 
 def wasmtrail(*arguments):
