@@ -125,11 +125,21 @@ static void run_plugin(worker *self)
     plugins++;
 }
 
+/* Or, with few cores, the workers would leave the togglers little time. */
+static void wait_for_a_toggle(long seen)
+{
+    while (toggles_left == seen && seen > 0 && !broken)
+        usleep(500);
+}
+
 static void *work(void *self)
 {
     do {
-        for (int i = 0; i < RUNS_PER_PLUGIN; i++)
+        for (int i = 0; i < RUNS_PER_PLUGIN; i++) {
+            long seen = toggles_left;
             run_shared(self);
+            wait_for_a_toggle(seen);
+        }
         run_plugin(self);
     } while (toggles_left > 0 && !broken);
     return NULL;
@@ -193,9 +203,9 @@ static void toggle_sampling(bool may_start, bool wall)
     pthread_mutex_unlock(&lock);
 }
 
-static void wait_for_a_run(void)
+static void wait_for_a_run(unsigned long seen)
 {
-    for (unsigned long seen = runs; runs == seen && toggles_left > 0 && !broken;)
+    while (runs == seen && toggles_left > 0 && !broken)
         usleep(100);
 }
 
@@ -203,13 +213,13 @@ static void *toggle(void *data)
 {
     worker *self = data;
     wt_hook *hooks[HOOKS_PER_TOGGLER] = {0};
-    while (toggles_left-- > 0 && !broken) {
+    for (unsigned long seen = runs; toggles_left-- > 0 && !broken; seen = runs) {
         wt_hook **hook = &hooks[next_random(&self->seed) % HOOKS_PER_TOGGLER];
         wt_hook *attached = *hook;
         *hook = NULL;
         require(succeeds(attached ? wt_hook_detach(attached) : attach_any(&self->seed, hook)));
         toggle_sampling(true, next_random(&self->seed) % 2);
-        wait_for_a_run();
+        wait_for_a_run(seen);
     }
     toggle_sampling(false, false);
     for (int i = 0; i < HOOKS_PER_TOGGLER; i++)
@@ -324,6 +334,7 @@ static void stress(wt_engine_options options, uint32_t direct_reach)
         heap = heap_bytes();
         printf("# %lu runs, %lu plugins, %lu hooked calls, %lu stacks; %zu bytes, %zu mappings\n",
                runs, plugins, ledger.events[WT_CALL_ENTERED], sampled_stacks, heap, mappings);
+        fflush(stdout);
     }
     end();
     assert_true(heap_stood_still);
@@ -359,11 +370,14 @@ static int work_in_child(void)
 
 TEST(a_child_that_is_forked_amid_toggles_can_run_and_toggle)
 {
+    /* A child may inherit the lock of AddressSanitizer's own allocator. */
+    if (__sanitizer_get_current_allocated_bytes)
+        skip();
     begin(EXPLICIT_CHECKS, 0);
     start_round(LONG_MAX, WORKERS - 1);
     int status = 0;
     for (long i = 0; i < toggle_count() / TOGGLES_PER_FORK && status == 0; i++) {
-        wait_for_a_run();
+        wait_for_a_run(runs);
         status = run_in_child(work_in_child);
     }
     toggles_left = 0;
