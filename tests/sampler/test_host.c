@@ -10,7 +10,12 @@
 #include <unistd.h>
 
 enum {
-    RUN_MS = 60
+    RUN_MS = 60,
+#ifdef __SANITIZE_ADDRESS__
+    MOST_STACK_BYTES = 8192,
+#else
+    MOST_STACK_BYTES = 1536,
+#endif
 };
 
 static struct guest guest;
@@ -177,7 +182,7 @@ static void the_handler_needs_little_of_an_alternate_stack(void **state UNUSED)
     run_sampled(options);
     size_t by_us = take_alternate_stack_use() - by_kernel;
     sigaltstack(&(stack_t){.ss_flags = SS_DISABLE}, NULL);
-    assert_in_range(by_us, 1, 1536);
+    assert_in_range(by_us, 1, MOST_STACK_BYTES);
 }
 
 static struct session forking;

@@ -1,5 +1,6 @@
 /* The host's own frames, above entries and beneath imports. */
 #include "profiler/sampler/unwinder.h"
+#include "profiler/support/nanoseconds.h"
 #include "tests/sampler/harness.h"
 
 #include <dlfcn.h>
@@ -157,6 +158,32 @@ static void brief_calls_unwind_to_the_top(void **state UNUSED)
     session_free(&session);
 }
 
+KEPT static void *compute_in_a_new_library(int milliseconds)
+{
+    void *library = dlopen("libm.so.6", RTLD_NOW);
+    assert_non_null(library);
+    double (*cube_root)(double) = dlsym(library, "cbrt");
+    int64_t end = wt_clock_now(CLOCK_THREAD_CPUTIME_ID) + (int64_t)milliseconds * WT_MILLISECOND;
+    while (wt_clock_now(CLOCK_THREAD_CPUTIME_ID) < end)
+        for (int i = 0; i < 1000; i++)
+            cube_root(i);
+    return library;
+}
+
+static void libraries_may_be_unloaded_while_their_samples_wait(void **state UNUSED)
+{
+    wt_sampler_include_thread();
+    struct session session;
+    session_start(&session, (wt_sampler_options){.native_frames = true, .hz = 10000});
+    for (int i = 0; i < 100; i++)
+        dlclose(compute_in_a_new_library(1));
+    void *library = compute_in_a_new_library(2 * RUN_MS);
+    session_stop(&session);
+    dlclose(library);
+    assert_mostly(&session, "*;main;*compute_in_a_new_library*;*cbrt*");
+    session_free(&session);
+}
+
 static void any_slice_can_be_unwound_without_a_fault(void **state UNUSED)
 {
     enum {
@@ -212,6 +239,7 @@ int main(void)
         cmocka_unit_test(frames_past_the_slice_are_marked_as_omitted),
         cmocka_unit_test(native_frames_surround_a_cut_stack),
         cmocka_unit_test(brief_calls_unwind_to_the_top),
+        cmocka_unit_test(libraries_may_be_unloaded_while_their_samples_wait),
         cmocka_unit_test(any_slice_can_be_unwound_without_a_fault),
         cmocka_unit_test(libunwind_displaces_nothing_of_the_hosts),
     };

@@ -242,7 +242,7 @@ static void serve_request(struct guest *server, int number)
     char values[WT_MAX_LABELS][WT_MAX_LABEL_BYTES];
     wt_sample_label labels[WT_MAX_LABELS];
     for (int i = 0; i < WT_MAX_LABELS; i++) {
-        snprintf(values[i], sizeof values[i], "%d.%0120d", i, number);
+        snprintf(values[i], sizeof values[i], "%08d.%0112d", i, number);
         labels[i] = (wt_sample_label){values[i], values[i]};
     }
     wt_call_options options = {.labels = labels, .label_count = WT_MAX_LABELS};

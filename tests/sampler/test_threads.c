@@ -78,6 +78,7 @@ static void on_new_thread(void *(*run)(void *), void *argument)
 
 static void *run_for_two_milliseconds(void *unused UNUSED)
 {
+    wt_sampler_include_thread(); /* so that setting up its clock is not part of the two */
     guest_run(&guest, "spin", 0, 2);
     return NULL;
 }
