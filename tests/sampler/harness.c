@@ -94,12 +94,12 @@ void guest_run_with(struct guest *guest, const wt_call_options *options, const c
         wt_call_with(function, options, &(wt_value){.type = WT_I32, .i32 = argument}, 1, NULL));
 }
 
-void session_start(struct session *session, wt_sampler_options options)
+void trial_start(struct trial *trial, wt_sampler_options options)
 {
-    *session = (struct session){.file = tmpfile()};
-    assert_non_null(session->file);
-    options.fd = fileno(session->file);
-    assert_ok(wt_sampler_start(&options, &session->sampler));
+    *trial = (struct trial){.file = tmpfile()};
+    assert_non_null(trial->file);
+    options.fd = fileno(trial->file);
+    assert_ok(wt_sampler_start(&options, &trial->sampler));
 }
 
 static Wt__Pprof__Profile *read_file(FILE *written)
@@ -125,9 +125,9 @@ static Wt__Pprof__Profile *read_file(FILE *written)
     return profile;
 }
 
-Wt__Pprof__Profile *session_read(const struct session *session)
+Wt__Pprof__Profile *trial_read(const struct trial *trial)
 {
-    return read_file(session->file);
+    return read_file(trial->file);
 }
 
 Wt__Pprof__Profile *read_buffer(const wt_sampler_buffer *buffer)
@@ -141,11 +141,11 @@ Wt__Pprof__Profile *read_buffer(const wt_sampler_buffer *buffer)
     return profile;
 }
 
-void session_stop(struct session *session)
+void trial_stop(struct trial *trial)
 {
-    assert_ok(wt_sampler_stop(session->sampler, &session->stats));
-    session->profile = session_read(session);
-    check_profile(session->profile, &session->stats);
+    assert_ok(wt_sampler_stop(trial->sampler, &trial->stats));
+    trial->profile = trial_read(trial);
+    check_profile(trial->profile, &trial->stats);
 }
 
 void check_profile(const Wt__Pprof__Profile *profile, const wt_sampler_stats *stats)
@@ -170,10 +170,10 @@ void check_profile(const Wt__Pprof__Profile *profile, const wt_sampler_stats *st
     assert_in_range(labs(error), 0, 2 * profile->period + WT_MILLISECOND);
 }
 
-void session_free(struct session *session)
+void trial_free(struct trial *trial)
 {
-    wt__pprof__profile__free_unpacked(session->profile, NULL);
-    fclose(session->file);
+    wt__pprof__profile__free_unpacked(trial->profile, NULL);
+    fclose(trial->file);
 }
 
 const Wt__Pprof__Label *label_of(const Wt__Pprof__Profile *profile, const Wt__Pprof__Sample *sample,

@@ -41,7 +41,7 @@ void guest_run(struct guest *guest, const char *export, int32_t argument, int mi
 void guest_run_with(struct guest *guest, const wt_call_options *options, const char *export,
                     int32_t argument, int milliseconds);
 
-struct session {
+struct trial {
     FILE *file;
     wt_sampler *sampler;
     wt_sampler_stats stats;
@@ -49,14 +49,14 @@ struct session {
 };
 
 /* Sets options.fd to a temporary file. */
-void session_start(struct session *session, wt_sampler_options options);
+void trial_start(struct trial *trial, wt_sampler_options options);
 
 /* Stops, reads the profile, and checks it. */
-void session_stop(struct session *session);
-void session_free(struct session *session);
+void trial_stop(struct trial *trial);
+void trial_free(struct trial *trial);
 
 /* What the file holds so far. The caller frees it with wt__pprof__profile__free_unpacked(). */
-Wt__Pprof__Profile *session_read(const struct session *session);
+Wt__Pprof__Profile *trial_read(const struct trial *trial);
 Wt__Pprof__Profile *read_buffer(const wt_sampler_buffer *buffer);
 
 /* A complete recording must be consistent, and agree with the statistics. */

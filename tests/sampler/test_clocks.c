@@ -40,23 +40,23 @@ static void sleep_for_a_phase(void)
 }
 
 /* Perf events are the one clock that a system may lack. */
-static void start(struct session *session, const struct clock_case *clock, unsigned hz)
+static void start(struct trial *trial, const struct clock_case *clock, unsigned hz)
 {
     wt_sampler_options options = clock->options;
     options.hz = hz;
-    session_start(session, options);
-    session_stop(session);
-    const char *chosen = session->stats.clock;
-    session_free(session);
+    trial_start(trial, options);
+    trial_stop(trial);
+    const char *chosen = trial->stats.clock;
+    trial_free(trial);
     if (!strncmp(clock->name, "perf", 4) && !strcmp(chosen, "thread CPU timer"))
         skip();
     assert_string_equal(chosen, clock->name);
-    session_start(session, options);
+    trial_start(trial, options);
 }
 
-static void assert_about_a_phase(const struct session *session, const char *pattern)
+static void assert_about_a_phase(const struct trial *trial, const char *pattern)
 {
-    int64_t time = (int64_t)samples_in(session->profile, pattern) * session->profile->period;
+    int64_t time = (int64_t)samples_in(trial->profile, pattern) * trial->profile->period;
     if (time < WT_MILLISECOND * 6 / 10 * PHASE_MS || time > WT_MILLISECOND * 14 / 10 * PHASE_MS)
         fail_msg("%s has %d ms of %d", pattern, (int)(time / WT_MILLISECOND), PHASE_MS);
 }
@@ -64,18 +64,18 @@ static void assert_about_a_phase(const struct session *session, const char *patt
 static void user_kernel_and_host_time_are_told_apart(void **state)
 {
     for (unsigned hz = 1000; hz <= 10000; hz *= 10) {
-        struct session session;
-        start(&session, *state, hz);
+        struct trial trial;
+        start(&trial, *state, hz);
         guest.work = read_zeros;
         guest_run(&guest, "call_host", 0, PHASE_MS);
         guest_run(&guest, "spin", 0, PHASE_MS);
         burn(PHASE_MS);
-        session_stop(&session);
+        trial_stop(&trial);
 
-        assert_about_a_phase(&session, "(entry);call_host;(import) host.work");
-        assert_about_a_phase(&session, "(entry);spin");
-        assert_about_a_phase(&session, "(host)");
-        session_free(&session);
+        assert_about_a_phase(&trial, "(entry);call_host;(import) host.work");
+        assert_about_a_phase(&trial, "(entry);spin");
+        assert_about_a_phase(&trial, "(host)");
+        trial_free(&trial);
     }
 }
 
@@ -97,46 +97,46 @@ static void waiting_for_a_cpu_moves_no_time(void **state)
     pthread_t rival;
     assert_false(pthread_create(&rival, NULL, spin_while, &contending));
 
-    struct session session;
-    start(&session, *state, 1000);
+    struct trial trial;
+    start(&trial, *state, 1000);
     guest_run(&guest, "spin", 0, PHASE_MS);
-    session_stop(&session);
+    trial_stop(&trial);
     contending = false;
     pthread_join(rival, NULL);
     sched_setaffinity(0, sizeof allowed, &allowed);
 
-    assert_in_range(samples_in(session.profile, "*host.more"), 0, session.stats.samples / 10);
-    session_free(&session);
+    assert_in_range(samples_in(trial.profile, "*host.more"), 0, trial.stats.samples / 10);
+    trial_free(&trial);
 }
 
 static void sleeping_is_not_cpu_time(void **state)
 {
     const struct clock_case *clock = *state;
-    struct session session;
-    start(&session, clock, 10000);
+    struct trial trial;
+    start(&trial, clock, 10000);
     guest.work = sleep_for_a_phase;
     interruptions = 0;
     guest_run(&guest, "call_host", 0, 0);
-    session_stop(&session);
+    trial_stop(&trial);
 
-    assert_in_range(session.stats.samples, 0, PHASE_MS); /* a tenth of the sleep */
+    assert_in_range(trial.stats.samples, 0, PHASE_MS); /* a tenth of the sleep */
     if (!clock->options.allow_monotonic_timer)
         assert_in_range(interruptions, 0, 1); /* a tick may land as the call begins */
-    session_free(&session);
+    trial_free(&trial);
 }
 
 static void sleeping_is_wall_time(void **state UNUSED)
 {
-    struct session session;
-    session_start(&session, (wt_sampler_options){.wall = true});
+    struct trial trial;
+    trial_start(&trial, (wt_sampler_options){.wall = true});
     guest.work = sleep_for_a_phase;
     guest_run(&guest, "call_host", 0, 0);
-    session_stop(&session);
+    trial_stop(&trial);
 
-    const Wt__Pprof__Profile *profile = session.profile;
+    const Wt__Pprof__Profile *profile = trial.profile;
     assert_string_equal(profile->string_table[profile->period_type->type], "wall");
     assert_true(samples_in(profile, "(entry);call_host;(import) host.work") >= PHASE_MS - 2);
-    session_free(&session);
+    trial_free(&trial);
 }
 
 /* A clock at 1 kHz, to be fed made-up signals. Its first tick finds it in user mode. */

@@ -36,13 +36,13 @@ static void mask_signal(int how, int signal)
 
 static void run_sampled(wt_sampler_options options)
 {
-    struct session session;
-    session_start(&session, options);
+    struct trial trial;
+    trial_start(&trial, options);
     guest_run(&guest, "spin", 0, RUN_MS);
-    session_stop(&session);
-    assert_true(samples_in(session.profile, "*(entry);spin*") > RUN_MS / 2);
-    assert_true(session.stats.stacks > 3);
-    session_free(&session);
+    trial_stop(&trial);
+    assert_true(samples_in(trial.profile, "*(entry);spin*") > RUN_MS / 2);
+    assert_true(trial.stats.stacks > 3);
+    trial_free(&trial);
 }
 
 /* Early, while SIGPROF is untouched. */
@@ -70,15 +70,15 @@ static void the_host_gets_its_own_signals_and_no_others(void **state UNUSED)
     assert_false(fcntl(ends[0], F_SETOWN, getpid()) || fcntl(ends[0], F_SETSIG, SIGVTALRM) ||
                  fcntl(ends[0], F_SETFL, O_ASYNC));
 
-    struct session session;
-    session_start(&session, (wt_sampler_options){.signal = SIGVTALRM});
+    struct trial trial;
+    trial_start(&trial, (wt_sampler_options){.signal = SIGVTALRM});
     guest_run(&guest, "spin", 0, RUN_MS);
     assert_int_equal(host_signals, 0);
     /* Such a signal merges with one of ours that is pending. */
     while (host_signals < 1)
         kill(getpid(), SIGVTALRM);
-    session_stop(&session);
-    session_free(&session);
+    trial_stop(&trial);
+    trial_free(&trial);
 
     raise(SIGVTALRM);
     assert_int_equal(host_signals, 2);
@@ -113,13 +113,13 @@ static void check_blocked(int number, void (*handler)(int))
     signal(number, handler);
     host_signals = 0;
     mask_signal(SIG_BLOCK, number);
-    struct session session;
-    session_start(&session, (wt_sampler_options){.signal = number, .hz = 10000});
+    struct trial trial;
+    trial_start(&trial, (wt_sampler_options){.signal = number, .hz = 10000});
     guest_run(&guest, "spin", 0, RUN_MS);
-    session_stop(&session);
-    assert_int_equal(samples_in(session.profile, "(unattributed)"), session.stats.samples);
-    assert_true(session.stats.samples >= 9 * RUN_MS);
-    session_free(&session);
+    trial_stop(&trial);
+    assert_int_equal(samples_in(trial.profile, "(unattributed)"), trial.stats.samples);
+    assert_true(trial.stats.samples >= 9 * RUN_MS);
+    trial_free(&trial);
 
     sigset_t mask;
     pthread_sigmask(SIG_BLOCK, NULL, &mask);
@@ -139,16 +139,16 @@ static void blocked_real_time_signals_do_not_pile_up(void **state UNUSED)
 {
     int number = SIGRTMIN + 5, queued = 0;
     mask_signal(SIG_BLOCK, number);
-    struct session session;
-    session_start(&session, (wt_sampler_options){.signal = number, .hz = 10000});
+    struct trial trial;
+    trial_start(&trial, (wt_sampler_options){.signal = number, .hz = 10000});
     guest_run(&guest, "spin", 0, RUN_MS);
     sigset_t signals;
     sigemptyset(&signals);
     sigaddset(&signals, number);
     while (sigtimedwait(&signals, NULL, &(struct timespec){0}) == number)
         queued++;
-    session_stop(&session);
-    session_free(&session);
+    trial_stop(&trial);
+    trial_free(&trial);
     mask_signal(SIG_UNBLOCK, number);
     assert_in_range(queued, 1, 32);
 }
@@ -185,7 +185,7 @@ static void the_handler_needs_little_of_an_alternate_stack(void **state UNUSED)
     assert_in_range(by_us, 1, MOST_STACK_BYTES);
 }
 
-static struct session forking;
+static struct trial forking;
 
 /* A failed assertion aborts, so as not to run the remaining tests twice. */
 static void be_a_child(void)
@@ -220,15 +220,15 @@ static void a_child_neither_inherits_nor_harms_the_sampler(void **state UNUSED)
 {
     struct worker worker;
     worker_start(&worker, 3);
-    session_start(&forking, (wt_sampler_options){0});
+    trial_start(&forking, (wt_sampler_options){0});
     for (int i = 0; i < 3; i++)
         fork_and_wait();
     worker_stop(&worker);
     guest_run(&guest, "dive", 7, RUN_MS);
-    session_stop(&forking);
+    trial_stop(&forking);
     assert_true(samples_in(forking.profile, "(entry);dive;down x7;spin*") > RUN_MS / 2);
     assert_int_equal(forking.profile->n_mapping, 2);
-    session_free(&forking);
+    trial_free(&forking);
 }
 
 int main(void)

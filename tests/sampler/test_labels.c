@@ -36,23 +36,23 @@ static void two_instances_on_one_thread_get_their_shares(void **state UNUSED)
     struct guest large, small;
     load_tenant(&large, "large");
     load_tenant(&small, "small");
-    struct session session;
-    session_start(&session, (wt_sampler_options){0});
+    struct trial trial;
+    trial_start(&trial, (wt_sampler_options){0});
     int64_t large_time = 0, small_time = 0;
     /* The turns are long enough for a clock that is bound to the kernel's tick. */
     for (int turn = 0; turn < 4; turn++) {
         large_time += time_of_turn(&large, 450);
         small_time += time_of_turn(&small, 50);
     }
-    session_stop(&session);
+    trial_stop(&trial);
 
-    double total = (double)(large_time + small_time), samples = (double)session.stats.samples;
+    double total = (double)(large_time + small_time), samples = (double)trial.stats.samples;
     assert_float_equal((double)large_time / total, 0.9, 0.03);
-    assert_float_equal((double)samples_labelled(session.profile, "tenant", "large") / samples,
+    assert_float_equal((double)samples_labelled(trial.profile, "tenant", "large") / samples,
                        (double)large_time / total, 0.03);
-    assert_float_equal((double)samples_labelled(session.profile, "tenant", "small") / samples,
+    assert_float_equal((double)samples_labelled(trial.profile, "tenant", "small") / samples,
                        (double)small_time / total, 0.03);
-    session_free(&session);
+    trial_free(&trial);
     guest_free(&large);
     guest_free(&small);
 }
@@ -64,16 +64,16 @@ static void labels_are_copied_whole_and_made_printable(void **state UNUSED)
     wt_sample_label labels[] = {{"request", request}, {"empty", ""}, {longest, longest}};
     struct guest guest;
     load_tenant(&guest, "t");
-    struct session session;
-    session_start(&session, (wt_sampler_options){0});
+    struct trial trial;
+    trial_start(&trial, (wt_sampler_options){0});
     guest_run_with(&guest, &(wt_call_options){.labels = labels, .label_count = 3}, "dive", 5000,
                    60);
     request[0] = 'z';
     guest_free(&guest);
     burn(40);
-    session_stop(&session);
+    trial_stop(&trial);
 
-    const Wt__Pprof__Profile *profile = session.profile;
+    const Wt__Pprof__Profile *profile = trial.profile;
     uint64_t in_wasm = samples_in(profile, "(entry);*"),
              labelled = samples_labelled(profile, "tenant", "t");
     assert_true(in_wasm > 30);
@@ -81,7 +81,7 @@ static void labels_are_copied_whole_and_made_printable(void **state UNUSED)
     assert_in_range(samples_labelled(profile, "request", "a\\x0ab"), labelled, labelled + 10);
     assert_in_range(samples_labelled(profile, "empty", ""), labelled, labelled + 10);
     assert_in_range(samples_labelled(profile, longest, longest), labelled, labelled + 10);
-    session_free(&session);
+    trial_free(&trial);
 }
 
 static void a_new_value_for_each_request_takes_no_memory(void **state UNUSED)

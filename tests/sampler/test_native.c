@@ -20,11 +20,11 @@ static volatile int returns;
 static const wt_sampler_options native = {.native_frames = true};
 static struct guest guest;
 
-static void assert_mostly(const struct session *session, const char *pattern)
+static void assert_mostly(const struct trial *trial, const char *pattern)
 {
-    if (samples_in(session->profile, pattern) > session->stats.samples / 2)
+    if (samples_in(trial->profile, pattern) > trial->stats.samples / 2)
         return;
-    print_stacks(session->profile);
+    print_stacks(trial->profile);
     fail_msg("few samples are in %s", pattern);
 }
 
@@ -42,15 +42,15 @@ KEPT static void outer_host(void)
 
 static void a_stack_reads_host_wasm_host_wasm(void **state UNUSED)
 {
-    struct session session;
-    session_start(&session, native);
+    struct trial trial;
+    trial_start(&trial, native);
     guest.work = inner_host;
     outer_host();
-    session_stop(&session);
-    assert_mostly(&session, "*;main;*;outer_host;*(entry);call_host;(import) host.work;*"
-                            "work;inner_host;*(entry);dive;down x3;spin");
-    assert_in_range(session.stats.cut, 0, session.stats.samples / 10);
-    session_free(&session);
+    trial_stop(&trial);
+    assert_mostly(&trial, "*;main;*;outer_host;*(entry);call_host;(import) host.work;*"
+                          "work;inner_host;*(entry);dive;down x3;spin");
+    assert_in_range(trial.stats.cut, 0, trial.stats.samples / 10);
+    trial_free(&trial);
 }
 
 /* Named as C++ would name space::count(int). */
@@ -69,20 +69,20 @@ KEPT static void count_in_import(void)
 
 static void the_innermost_frame_may_be_native(void **state UNUSED)
 {
-    struct session session;
-    session_start(&session, native);
+    struct trial trial;
+    trial_start(&trial, native);
     guest.work = count_in_import;
     guest_run(&guest, "call_host", 0, RUN_MS);
-    session_stop(&session);
-    assert_mostly(&session, "*;main;*(entry);call_host;(import) host.work;*"
-                            "work;count_in_import;space::count(int)");
-    const Wt__Pprof__Profile *profile = session.profile;
+    trial_stop(&trial);
+    assert_mostly(&trial, "*;main;*(entry);call_host;(import) host.work;*"
+                          "work;count_in_import;space::count(int)");
+    const Wt__Pprof__Profile *profile = trial.profile;
     assert_string_equal(profile->string_table[profile->mapping[0]->filename], "guest");
     for (size_t i = 0; i < profile->n_sample; i++)
         if (stack_matches(profile, profile->sample[i], "*space::count(int)"))
             assert_int_equal(function_at(profile, profile->sample[i], 0)->kind,
                              WT__PPROF__KIND__KIND_NATIVE);
-    session_free(&session);
+    trial_free(&trial);
 }
 
 KEPT static void *thread_outside_wasm(void *unused UNUSED)
@@ -95,15 +95,15 @@ KEPT static void *thread_outside_wasm(void *unused UNUSED)
 
 static void time_outside_wasm_has_stacks_too(void **state UNUSED)
 {
-    struct session session;
-    session_start(&session, native);
+    struct trial trial;
+    trial_start(&trial, native);
     pthread_t thread;
     assert_false(pthread_create(&thread, NULL, thread_outside_wasm, NULL));
     assert_false(pthread_join(thread, NULL));
-    session_stop(&session);
-    assert_mostly(&session, "*;thread_outside_wasm;burn*");
-    assert_in_range(session.stats.cut, 0, session.stats.samples / 10);
-    session_free(&session);
+    trial_stop(&trial);
+    assert_mostly(&trial, "*;thread_outside_wasm;burn*");
+    assert_in_range(trial.stats.cut, 0, trial.stats.samples / 10);
+    trial_free(&trial);
 }
 
 KEPT static void large_frame(void)
@@ -116,22 +116,22 @@ KEPT static void large_frame(void)
 
 static void frames_past_the_slice_are_marked_as_omitted(void **state UNUSED)
 {
-    struct session session;
-    session_start(&session, native);
+    struct trial trial;
+    trial_start(&trial, native);
     large_frame();
-    session_stop(&session);
-    assert_mostly(&session, "(native frames omitted);*large_frame;*(entry);spin");
-    session_free(&session);
+    trial_stop(&trial);
+    assert_mostly(&trial, "(native frames omitted);*large_frame;*(entry);spin");
+    trial_free(&trial);
 }
 
 static void native_frames_surround_a_cut_stack(void **state UNUSED)
 {
-    struct session session;
-    session_start(&session, native);
+    struct trial trial;
+    trial_start(&trial, native);
     guest_run(&guest, "dive", 5000, RUN_MS);
-    session_stop(&session);
-    assert_mostly(&session, "*;main;*(entry);dive;down x2046;(779 frames omitted);down x2175;spin");
-    session_free(&session);
+    trial_stop(&trial);
+    assert_mostly(&trial, "*;main;*(entry);dive;down x2046;(779 frames omitted);down x2175;spin");
+    trial_free(&trial);
 }
 
 static void do_nothing(void)
@@ -141,21 +141,20 @@ static void do_nothing(void)
 /* Calls this short put samples into every part of the entries and exits. */
 static void brief_calls_unwind_to_the_top(void **state UNUSED)
 {
-    struct session session;
-    session_start(&session, (wt_sampler_options){.native_frames = true, .wall = true, .hz = 5000});
+    struct trial trial;
+    trial_start(&trial, (wt_sampler_options){.native_frames = true, .wall = true, .hz = 5000});
     guest.work = do_nothing;
     wt_function *function = wt_instance_function(guest.instance, wt_name_of("dive_to_host"));
     for (int i = 0; i < 2000000; i++)
         assert_ok(wt_call(function, &(wt_value){.type = WT_I32, .i32 = 1}, 1, NULL));
-    session_stop(&session);
-    const Wt__Pprof__Profile *profile = session.profile;
-    uint64_t walked =
-        session.stats.samples - session.stats.dropped - samples_in(profile, "(unattr*");
+    trial_stop(&trial);
+    const Wt__Pprof__Profile *profile = trial.profile;
+    uint64_t walked = trial.stats.samples - trial.stats.dropped - samples_in(profile, "(unattr*");
     if (samples_in(profile, "*;main;*") < walked * 9 / 10) {
         print_stacks(profile);
         fail();
     }
-    session_free(&session);
+    trial_free(&trial);
 }
 
 KEPT static void *compute_in_a_new_library(int milliseconds)
@@ -173,15 +172,15 @@ KEPT static void *compute_in_a_new_library(int milliseconds)
 static void libraries_may_be_unloaded_while_their_samples_wait(void **state UNUSED)
 {
     wt_sampler_include_thread();
-    struct session session;
-    session_start(&session, (wt_sampler_options){.native_frames = true, .hz = 10000});
+    struct trial trial;
+    trial_start(&trial, (wt_sampler_options){.native_frames = true, .hz = 10000});
     for (int i = 0; i < 100; i++)
         dlclose(compute_in_a_new_library(1));
     void *library = compute_in_a_new_library(2 * RUN_MS);
-    session_stop(&session);
+    trial_stop(&trial);
     dlclose(library);
-    assert_mostly(&session, "*;main;*compute_in_a_new_library*;*cbrt*");
-    session_free(&session);
+    assert_mostly(&trial, "*;main;*compute_in_a_new_library*;*cbrt*");
+    trial_free(&trial);
 }
 
 static void any_slice_can_be_unwound_without_a_fault(void **state UNUSED)

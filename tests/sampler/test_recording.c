@@ -17,11 +17,11 @@ static void a_sample_says_where_when_and_who(void **state UNUSED)
     enum {
         SPIN = 2
     };
-    struct session session;
-    session_start(&session, fast);
+    struct trial trial;
+    trial_start(&trial, fast);
     guest_run(&guest, "spin", 0, 50);
-    session_stop(&session);
-    const Wt__Pprof__Profile *profile = session.profile;
+    trial_stop(&trial);
+    const Wt__Pprof__Profile *profile = trial.profile;
     assert_int_equal(profile->n_mapping, 1);
     assert_string_equal(profile->string_table[profile->mapping[0]->filename], "guest");
     assert_false(profile->mapping[0]->is_go);
@@ -44,7 +44,7 @@ static void a_sample_says_where_when_and_who(void **state UNUSED)
         assert_true(wt_place_at((uintptr_t)(code.machine_code + offset), &place));
         assert_int_equal(location_at(profile, sample, 0)->address, place.offset);
     }
-    session_free(&session);
+    trial_free(&trial);
 }
 
 static void spin_again(void)
@@ -54,28 +54,28 @@ static void spin_again(void)
 
 static void stacks_run_through_the_host(void **state UNUSED)
 {
-    struct session session;
-    session_start(&session, fast);
+    struct trial trial;
+    trial_start(&trial, fast);
     guest.work = spin_again;
     guest_run(&guest, "call_host", 0, 0);
-    session_stop(&session);
-    assert_true(samples_in(session.profile, "(entry);call_host;(import) host.work;(entry);spin") >
-                session.stats.samples / 2);
-    session_free(&session);
+    trial_stop(&trial);
+    assert_true(samples_in(trial.profile, "(entry);call_host;(import) host.work;(entry);spin") >
+                trial.stats.samples / 2);
+    trial_free(&trial);
 }
 
 /* Most of the time must be in this stack, and the file must stay small. */
 static void check_dive(int32_t depth, const char *stack)
 {
-    struct session session;
-    session_start(&session, fast);
+    struct trial trial;
+    trial_start(&trial, fast);
     guest_run(&guest, "dive", depth, 300);
-    session_stop(&session);
-    assert_true(samples_in(session.profile, stack) > session.stats.samples / 2);
+    trial_stop(&trial);
+    assert_true(samples_in(trial.profile, stack) > trial.stats.samples / 2);
     struct stat file;
-    assert_int_equal(fstat(fileno(session.file), &file), 0);
+    assert_int_equal(fstat(fileno(trial.file), &file), 0);
     assert_in_range(file.st_size, 1, 200000);
-    session_free(&session);
+    trial_free(&trial);
 }
 
 static void stacks_are_whole_up_to_the_limit(void **state UNUSED)
@@ -92,16 +92,16 @@ static void deeper_stacks_keep_both_ends(void **state UNUSED)
 
 static void deep_stacks_take_no_time_from_shallow_ones(void **state UNUSED)
 {
-    struct session session;
-    session_start(&session, fast);
+    struct trial trial;
+    trial_start(&trial, fast);
     for (int i = 0; i < 10; i++) {
         guest_run(&guest, "dive", 50000, 20);
         guest_run(&guest, "spin", 0, 20);
     }
-    session_stop(&session);
-    assert_in_range(samples_in(session.profile, "(entry);spin*"), 1500, 2600);
-    assert_true(samples_in(session.profile, "(entry);dive*") > 1200);
-    session_free(&session);
+    trial_stop(&trial);
+    assert_in_range(samples_in(trial.profile, "(entry);spin*"), 1500, 2600);
+    assert_true(samples_in(trial.profile, "(entry);dive*") > 1200);
+    trial_free(&trial);
 }
 
 static void modules_may_be_freed_while_their_samples_wait(void **state UNUSED)
@@ -109,26 +109,26 @@ static void modules_may_be_freed_while_their_samples_wait(void **state UNUSED)
     enum {
         MODULES = 5
     };
-    struct session session;
-    session_start(&session, fast);
+    struct trial trial;
+    trial_start(&trial, fast);
     for (int i = 0; i < MODULES; i++) {
         struct guest passing;
         guest_load(&passing, (char[]){(char)('a' + i), '\n', '\0'});
         guest_run(&passing, "spin", 0, 40);
         guest_free(&passing);
     }
-    session_stop(&session);
+    trial_stop(&trial);
 
-    const Wt__Pprof__Profile *profile = session.profile;
+    const Wt__Pprof__Profile *profile = trial.profile;
     assert_int_equal(samples_in(profile, "*(unknown)*"), 0);
     assert_int_equal(profile->n_mapping, MODULES);
     assert_string_equal(profile->string_table[profile->mapping[MODULES - 1]->filename], "e\\x0a");
-    session_free(&session);
+    trial_free(&trial);
 }
 
 /* A destination that passes on to a file, until it is told to block or to fail. */
 static struct {
-    struct session *session;
+    struct trial *trial;
     sem_t wrote, may_write;
     _Atomic bool blocks, fails;
     _Atomic int failures;
@@ -140,7 +140,7 @@ static wt_error *write_to_sink(void *data UNUSED, const void *bytes, size_t size
         sink.failures++;
         return wt_error_new(WT_ERROR_SYSTEM, "no room");
     }
-    bool complete = write(fileno(sink.session->file), bytes, size) == (ssize_t)size;
+    bool complete = write(fileno(sink.trial->file), bytes, size) == (ssize_t)size;
     bool blocks = sink.blocks;
     sem_post(&sink.wrote);
     if (blocks)
@@ -148,13 +148,13 @@ static wt_error *write_to_sink(void *data UNUSED, const void *bytes, size_t size
     return complete ? NULL : wt_error_new(WT_ERROR_SYSTEM, "short write");
 }
 
-static void start_with_sink(struct session *session)
+static void start_with_sink(struct trial *trial)
 {
     memset(&sink, 0, sizeof sink);
-    sink.session = session;
+    sink.trial = trial;
     sem_init(&sink.wrote, false, 0);
     sem_init(&sink.may_write, false, 0);
-    session_start(session, (wt_sampler_options){.hz = 10000, .wall = true, .write = write_to_sink});
+    trial_start(trial, (wt_sampler_options){.hz = 10000, .wall = true, .write = write_to_sink});
     assert_int_equal(sem_trywait(&sink.wrote), 0);
 }
 
@@ -174,18 +174,18 @@ static void unblock_the_sink(void)
 
 static void the_file_is_a_profile_before_the_end(void **state UNUSED)
 {
-    struct session session;
-    start_with_sink(&session);
+    struct trial trial;
+    start_with_sink(&trial);
     run_until_the_sink_blocks();
-    Wt__Pprof__Profile *early = session_read(&session);
+    Wt__Pprof__Profile *early = trial_read(&trial);
     unblock_the_sink();
-    session_stop(&session);
+    trial_stop(&trial);
 
     assert_true(samples_in(early, "(entry);spin") > 0);
     assert_true(early->duration_nanos > 0);
     assert_null(early->summary);
     wt__pprof__profile__free_unpacked(early, NULL);
-    session_free(&session);
+    trial_free(&trial);
 }
 
 static void overfill_the_ring(void)
@@ -197,16 +197,16 @@ static void overfill_the_ring(void)
 
 static void a_blocked_writer_costs_stacks_but_no_time(void **state UNUSED)
 {
-    struct session session;
-    start_with_sink(&session);
+    struct trial trial;
+    start_with_sink(&trial);
     run_until_the_sink_blocks();
     guest.work = overfill_the_ring;
     guest_run(&guest, "dive_to_host", 240, 0);
     unblock_the_sink();
-    session_stop(&session);
-    assert_true(session.stats.dropped > 0);
-    assert_true(samples_in(session.profile, "*x241;(import) host.work") > 1000);
-    session_free(&session);
+    trial_stop(&trial);
+    assert_true(trial.stats.dropped > 0);
+    assert_true(samples_in(trial.profile, "*x241;(import) host.work") > 1000);
+    trial_free(&trial);
 }
 
 static void *use_a_new_module(void *unused UNUSED)
@@ -220,16 +220,16 @@ static void *use_a_new_module(void *unused UNUSED)
 
 static void a_blocked_writer_holds_up_no_other_thread(void **state UNUSED)
 {
-    struct session session;
-    start_with_sink(&session);
+    struct trial trial;
+    start_with_sink(&trial);
     run_until_the_sink_blocks();
     pthread_t thread;
     assert_false(pthread_create(&thread, NULL, use_a_new_module, NULL));
     assert_false(pthread_join(thread, NULL));
     unblock_the_sink();
-    session_stop(&session);
-    assert_true(samples_in(session.profile, "(entry);dive;down x7;spin") > 0);
-    session_free(&session);
+    trial_stop(&trial);
+    assert_true(samples_in(trial.profile, "(entry);dive;down x7;spin") > 0);
+    trial_free(&trial);
 }
 
 static void wait_for_a_sample(void)
@@ -253,8 +253,8 @@ static void serve_request(struct guest *server, int number)
 /* Freeing a module empties the rings, so these never fill. Its samples have 12 MB of labels. */
 static void a_blocked_writer_takes_bounded_memory(void **state UNUSED)
 {
-    struct session session;
-    start_with_sink(&session);
+    struct trial trial;
+    start_with_sink(&trial);
     run_until_the_sink_blocks();
     size_t allocated = allocated_bytes();
     for (int module = 0; module < 24; module++) {
@@ -266,10 +266,10 @@ static void a_blocked_writer_takes_bounded_memory(void **state UNUSED)
     }
     size_t at_most = allocated_bytes();
     unblock_the_sink();
-    session_stop(&session);
+    trial_stop(&trial);
     assert_in_range(at_most, 0, allocated + (11 << 20)); /* a buffer is half empty once it grows */
-    assert_true(session.stats.dropped > 0);
-    session_free(&session);
+    assert_true(trial.stats.dropped > 0);
+    trial_free(&trial);
 }
 
 static void a_drained_ring_starts_again_at_its_first_page(void **state UNUSED)
@@ -291,22 +291,22 @@ static void a_drained_ring_starts_again_at_its_first_page(void **state UNUSED)
 
 static void a_write_error_is_reported_at_the_end(void **state UNUSED)
 {
-    struct session session;
-    start_with_sink(&session);
+    struct trial trial;
+    start_with_sink(&trial);
     sink.fails = true;
     while (!sink.failures)
         guest_run(&guest, "spin", 0, 20);
     guest_run(&guest, "dive", 10, 20);
-    wt_error *error = wt_sampler_stop(session.sampler, &session.stats);
+    wt_error *error = wt_sampler_stop(trial.sampler, &trial.stats);
 
     assert_non_null(error);
     assert_string_equal(wt_error_message(error), "no room");
     assert_int_equal(sink.failures, 1);
-    assert_true(session.stats.samples > 0);
-    session.profile = session_read(&session);
-    assert_null(session.profile->summary);
+    assert_true(trial.stats.samples > 0);
+    trial.profile = trial_read(&trial);
+    assert_null(trial.profile->summary);
     wt_error_free(error);
-    session_free(&session);
+    trial_free(&trial);
 }
 
 static void check_refused(wt_sampler_options options, const char *message)
@@ -326,13 +326,13 @@ static void a_bad_start_is_refused(void **state UNUSED)
     check_refused((wt_sampler_options){.fd = -1, .hz = 20001},
                   "cannot sample at 20001 Hz: the limit is 20000 Hz");
 
-    struct session session;
-    session_start(&session, fast);
+    struct trial trial;
+    trial_start(&trial, fast);
     check_refused((wt_sampler_options){.fd = -1}, "this process is already being sampled");
     guest_run(&guest, "spin", 0, 40);
-    session_stop(&session);
-    assert_true(samples_in(session.profile, "(entry);spin") > 0);
-    session_free(&session);
+    trial_stop(&trial);
+    assert_true(samples_in(trial.profile, "(entry);spin") > 0);
+    trial_free(&trial);
 }
 
 int main(void)

@@ -34,39 +34,39 @@ static void calls_in_progress_have_whole_stacks_from_the_start(void **state UNUS
     struct worker workers[WORKERS];
     for (int i = 0; i < WORKERS; i++)
         worker_start(&workers[i], 10 + i);
-    struct session session;
-    session_start(&session, usual);
+    struct trial trial;
+    trial_start(&trial, usual);
     for (int i = 0; i < WORKERS; i++)
         worker_wait(&workers[i], RUN_MS);
-    session_stop(&session);
+    trial_stop(&trial);
 
     for (int i = 0; i < WORKERS; i++) {
         char stack[64];
         snprintf(stack, sizeof stack, "(entry);dive;down x%d;spin*", 10 + i);
-        uint64_t whole = samples_of_thread(session.profile, workers[i].id, stack);
+        uint64_t whole = samples_of_thread(trial.profile, workers[i].id, stack);
         assert_true(whole > RUN_MS / 2);
-        assert_int_equal(whole + samples_of_thread(session.profile, workers[i].id, "(unattr*"),
-                         samples_of_thread(session.profile, workers[i].id, "*"));
+        assert_int_equal(whole + samples_of_thread(trial.profile, workers[i].id, "(unattr*"),
+                         samples_of_thread(trial.profile, workers[i].id, "*"));
         worker_stop(&workers[i]);
     }
-    assert_int_equal(session.stats.missed_threads, 0);
-    session_free(&session);
+    assert_int_equal(trial.stats.missed_threads, 0);
+    trial_free(&trial);
 }
 
 static void threads_may_come_and_go(void **state UNUSED)
 {
-    struct session session;
-    session_start(&session, usual);
+    struct trial trial;
+    trial_start(&trial, usual);
     struct worker workers[WORKERS];
     for (int i = 0; i < WORKERS; i++) {
         worker_start(&workers[i], 5);
         worker_wait(&workers[i], RUN_MS);
         worker_stop(&workers[i]);
     }
-    session_stop(&session);
+    trial_stop(&trial);
     for (int i = 0; i < WORKERS; i++)
-        assert_true(samples_of_thread(session.profile, workers[i].id, "*x5;spin*") > RUN_MS / 2);
-    session_free(&session);
+        assert_true(samples_of_thread(trial.profile, workers[i].id, "*x5;spin*") > RUN_MS / 2);
+    trial_free(&trial);
 }
 
 static void on_new_thread(void *(*run)(void *), void *argument)
@@ -85,13 +85,13 @@ static void *run_for_two_milliseconds(void *unused UNUSED)
 
 static void threads_shorter_than_a_period_add_up(void **state UNUSED)
 {
-    struct session session;
-    session_start(&session, (wt_sampler_options){.hz = 50});
+    struct trial trial;
+    trial_start(&trial, (wt_sampler_options){.hz = 50});
     for (int i = 0; i < 100; i++)
         on_new_thread(run_for_two_milliseconds, NULL);
-    session_stop(&session);
-    assert_true(session.stats.samples >= 8);
-    session_free(&session);
+    trial_stop(&trial);
+    assert_true(trial.stats.samples >= 8);
+    trial_free(&trial);
 }
 
 static void *burn_outside_wasm(void *id)
@@ -110,14 +110,14 @@ static void *burn_once_included(void *id)
 static void other_threads_are_left_alone_unless_they_ask(void **state UNUSED)
 {
     pid_t stranger, included;
-    struct session session;
-    session_start(&session, usual);
+    struct trial trial;
+    trial_start(&trial, usual);
     on_new_thread(burn_outside_wasm, &stranger);
     on_new_thread(burn_once_included, &included);
-    session_stop(&session);
-    assert_int_equal(samples_of_thread(session.profile, stranger, "*"), 0);
-    assert_true(samples_of_thread(session.profile, included, "(host)") > RUN_MS / 2);
-    session_free(&session);
+    trial_stop(&trial);
+    assert_int_equal(samples_of_thread(trial.profile, stranger, "*"), 0);
+    assert_true(samples_of_thread(trial.profile, included, "(host)") > RUN_MS / 2);
+    trial_free(&trial);
 }
 
 static char fiber_stack[512 << 10];
@@ -143,34 +143,34 @@ static void *switch_to_fiber(void *id)
 static void a_thread_that_calls_only_on_fibers_is_sampled(void **state UNUSED)
 {
     pid_t id;
-    struct session session;
-    session_start(&session, usual);
+    struct trial trial;
+    trial_start(&trial, usual);
     on_new_thread(switch_to_fiber, &id);
-    session_stop(&session);
-    assert_true(samples_of_thread(session.profile, id, "(entry);spin*") > RUN_MS / 2);
-    session_free(&session);
+    trial_stop(&trial);
+    assert_true(samples_of_thread(trial.profile, id, "(entry);spin*") > RUN_MS / 2);
+    trial_free(&trial);
 }
 
-static void *start_session(void *session)
+static void *start_trial(void *trial)
 {
-    session_start(session, usual);
+    trial_start(trial, usual);
     return NULL;
 }
 
-static void *stop_session(void *session)
+static void *stop_trial(void *trial)
 {
-    session_stop(session);
+    trial_stop(trial);
     return NULL;
 }
 
 static void the_starting_thread_need_not_stay(void **state UNUSED)
 {
-    struct session session;
-    on_new_thread(start_session, &session);
+    struct trial trial;
+    on_new_thread(start_trial, &trial);
     guest_run(&guest, "spin", 0, RUN_MS);
-    on_new_thread(stop_session, &session);
-    assert_true(samples_in(session.profile, "(entry);spin*") > RUN_MS / 2);
-    session_free(&session);
+    on_new_thread(stop_trial, &trial);
+    assert_true(samples_in(trial.profile, "(entry);spin*") > RUN_MS / 2);
+    trial_free(&trial);
 }
 
 static void rotated_recordings_stand_alone_and_lose_no_time(void **state UNUSED)
