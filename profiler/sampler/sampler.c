@@ -5,6 +5,7 @@
 #include "profiler/sampler/collector.h"
 #include "profiler/sampler/handler.h"
 #include "profiler/sampler/unwinder.h"
+#include "profiler/symbols/deadline.h"
 
 #include <stdlib.h>
 #include <unistd.h>
@@ -46,6 +47,8 @@ static void after_fork(wt_thread_observer *observer, bool in_child)
 
 static wt_error *start(wt_sampler *sampler, const wt_sampler_options *options)
 {
+    /* Now, since names are demangled under a lock that a library's destructor may wait for. */
+    wt_deadline_prepare();
     wt_error *error = options->native_frames ? wt_unwinder_prepare() : NULL;
     if (!error)
         error = wt_install_sample_handler(options->signal);

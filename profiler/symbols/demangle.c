@@ -73,12 +73,20 @@ static bool demangle_cxx(const char *mangled, struct wt_short_name *result)
     return wt_run_with_deadline(run, &attempt) && attempt.succeeded;
 }
 
-static bool demangle_rust(const char *mangled, struct wt_short_name *result)
+static bool demangle_rust_legacy(const char *mangled, struct wt_short_name *result)
 {
     struct attempt attempt = {
         .demangle = rust_demangle_callback, .mangled = mangled, .result = result};
     run(&attempt);
     return attempt.succeeded;
+}
+
+/* For v0 the demangler recurses, and we may be on a host's small stack. */
+static bool try_rust_v0(const char *mangled, struct wt_short_name *result)
+{
+    struct attempt attempt = {
+        .demangle = rust_demangle_callback, .mangled = mangled, .result = result};
+    return wt_run_on_large_stack(run, &attempt) && attempt.succeeded;
 }
 
 /* In "FG" or "DG" and a number, v0 binds that many lifetimes, and the demangler counts through
@@ -93,8 +101,8 @@ static bool demangle_rust_v0(const char *mangled, struct wt_short_name *result)
         if ((g[-1] == 'F' || g[-1] == 'D') && !few)
             *g = 'Z';
     }
-    return demangle_rust(defused, result) &&
-           (!strcmp(defused, mangled) || demangle_rust(mangled, result));
+    return try_rust_v0(defused, result) &&
+           (!strcmp(defused, mangled) || try_rust_v0(mangled, result));
 }
 
 /* Finds the "::h0123456789abcdef" that ends a Rust path, but for a suffix like " (.llvm.123)". */
@@ -131,7 +139,7 @@ static bool finish_rust_legacy(const char *name, struct wt_short_name *result)
     }
     memcpy(mangled + size, last_part, sizeof last_part);
 
-    if (!demangle_rust(mangled, result)) {
+    if (!demangle_rust_legacy(mangled, result)) {
         clear(result);
         append(result, name, (size_t)(hash - name));
     }
@@ -143,7 +151,7 @@ static bool demangle(const char *name, struct wt_short_name *result)
     if (!strncmp(name, "_R", 2))
         return demangle_rust_v0(name, result);
     if (!strncmp(name, "_Z", 2))
-        return demangle_rust(name, result) || demangle_cxx(name, result);
+        return demangle_rust_legacy(name, result) || demangle_cxx(name, result);
     return finish_rust_legacy(name, result);
 }
 

@@ -1,12 +1,16 @@
+#include "profiler/symbols/deadline.h"
 #include "profiler/symbols/demangle.h"
 #include "profiler/symbols/label.h"
 #include "profiler/symbols/printable.h"
 
 #include "tests/sampler/cmocka.h"
 
+#include <limits.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 static char *label_of(const char *name)
 {
@@ -123,8 +127,13 @@ static void exponential_cxx_is_cut_or_left(void **state UNUSED)
     fputs("_Z1f1PDp", out);
     write_doubling_type(out, 36, 0);
     fclose(out);
+    wt_deadline_prepare();
+    check_label(name, name);
+    check_label("_Z1fi", "f(int)");
     for (int i = 0; i < 20; i++)
         check_label(name, name);
+    check_label("_Z1fi", "_Z1fi");
+    wt_deadline_prepare();
     check_label("_Z1fi", "f(int)");
 }
 
@@ -158,6 +167,24 @@ static void an_endless_rust_binder_is_left(void **state UNUSED)
     check_label("_RNvCsFGzzzzzz_3app9CFGuard_x", "app::CFGuard_x");
 }
 
+static void *label_on_thread(void *name)
+{
+    return label_of(name);
+}
+
+static char *label_on_small_stack(char *name)
+{
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    assert_false(pthread_attr_setstacksize(&attributes, MAX((size_t)PTHREAD_STACK_MIN, 48 << 10)));
+    pthread_t thread;
+    void *label;
+    assert_false(pthread_create(&thread, &attributes, label_on_thread, name));
+    pthread_join(thread, &label);
+    pthread_attr_destroy(&attributes);
+    return label;
+}
+
 static void deep_nesting_does_not_overflow_the_stack(void **state UNUSED)
 {
     static const char *const starts[] = {"_Z1f", "_RINvC1a1f"};
@@ -166,7 +193,7 @@ static void deep_nesting_does_not_overflow_the_stack(void **state UNUSED)
             char *name = calloc(1, size + 1);
             memset(name, 'P', size);
             memcpy(name, starts[i], strlen(starts[i]));
-            char *label = label_of(name);
+            char *label = label_on_small_stack(name);
             assert_true(!strncmp(label, name, 1000) || !strncmp(label, "a::f::<*const *const", 20));
             free(label);
             free(name);
