@@ -6,6 +6,7 @@
 #include <stdlib.h>
 
 #include "frames/arch/fixups.h"
+#include "frames/fork_order.h"
 #include "frames/links.h"
 #include "frames/patch.h"
 
@@ -24,11 +25,6 @@ struct wt_segment_hooks {
 static pthread_mutex_t switching = PTHREAD_MUTEX_INITIALIZER;
 static pthread_rwlock_t lists = PTHREAD_RWLOCK_WRITER_NONRECURSIVE_INITIALIZER_NP;
 
-static void before_fork(void)
-{
-    pthread_mutex_lock(&switching);
-}
-
 static void in_child(void)
 {
     /* Its readers were other threads. */
@@ -36,15 +32,13 @@ static void in_child(void)
     wt_hooks_unlock();
 }
 
-static void handle_forks(void)
+__attribute__((constructor(WT_FORK_ORDER_HOOKS))) static void handle_forks(void)
 {
-    (void)pthread_atfork(before_fork, wt_hooks_unlock, in_child);
+    (void)pthread_atfork(wt_hooks_lock, wt_hooks_unlock, in_child);
 }
 
 void wt_hooks_lock(void)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, handle_forks);
     pthread_mutex_lock(&switching);
 }
 

@@ -8,6 +8,7 @@ libwasmtrail_frames_a_SOURCES += \
 	frames/code_range.c frames/code_range.h \
 	frames/code_segment.c frames/code_segment.h \
 	frames/context.h \
+	frames/fork_order.h \
 	frames/hooks.c frames/hooks.h \
 	frames/iterator.c \
 	frames/links.c frames/links.h \

@@ -1,12 +1,15 @@
 #include "frames/threads.h"
 
+#include <errno.h>
 #include <time.h>
 #include <unistd.h>
+
+#include "frames/fork_order.h"
 
 static _Thread_local wt_known_thread self __attribute__((tls_model("initial-exec")));
 
 static pthread_key_t exit_key;
-static bool is_set_up;
+static int failure = EAGAIN; /* until it is set up */
 
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER; /* guards the rest */
 static LIST_HEAD(, wt_known_thread) threads;
@@ -68,23 +71,22 @@ static void in_child(void)
     unlock();
 }
 
-static void install_callbacks(void)
+__attribute__((constructor(WT_FORK_ORDER_THREADS))) static void set_up(void)
 {
-    is_set_up = pthread_key_create(&exit_key, at_thread_exit) == 0 &&
-                pthread_atfork(before_fork, in_parent, in_child) == 0;
+    failure = pthread_key_create(&exit_key, at_thread_exit);
+    if (!failure)
+        failure = pthread_atfork(before_fork, in_parent, in_child);
 }
 
-static bool set_up(void)
+int wt_threads_failure(void)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, install_callbacks);
-    return is_set_up;
+    return failure;
 }
 
 void wt_thread_register(void)
 {
     /* A thread whose exit we would miss has to stay unknown. */
-    if (self.id || !set_up() || pthread_setspecific(exit_key, &self) != 0)
+    if (self.id || failure || pthread_setspecific(exit_key, &self) != 0)
         return;
     self.handle = pthread_self();
     self.id = gettid();
@@ -97,8 +99,6 @@ void wt_thread_register(void)
 
 void wt_threads_observe(wt_thread_observer *next)
 {
-    if (!set_up())
-        return;
     lock();
     wt_known_thread *thread;
     LIST_FOREACH (thread, &threads, link) {

@@ -17,6 +17,9 @@ typedef struct wt_known_thread {
     LIST_ENTRY(wt_known_thread) link;
 } wt_known_thread;
 
+/* 0, or the errno value for which no thread can become known. */
+int wt_threads_failure(void);
+
 /* Makes the calling thread known until it exits. Calling it again does nothing. */
 void wt_thread_register(void);
 

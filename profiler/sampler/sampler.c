@@ -47,6 +47,8 @@ static void after_fork(wt_thread_observer *observer, bool in_child)
 
 static wt_error *start(wt_sampler *sampler, const wt_sampler_options *options)
 {
+    if (wt_threads_failure())
+        return wt_error_from_errno(wt_threads_failure(), "cannot keep track of threads");
     /* Now, since names are demangled under a lock that a library's destructor may wait for. */
     wt_deadline_prepare();
     wt_error *error = options->native_frames ? wt_unwinder_prepare() : NULL;

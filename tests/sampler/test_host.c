@@ -231,6 +231,40 @@ static void a_child_neither_inherits_nor_harms_the_sampler(void **state UNUSED)
     trial_free(&forking);
 }
 
+static bool calls_before_fork;
+
+static void *include_thread(void *unused)
+{
+    wt_sampler_include_thread();
+    return unused;
+}
+
+/* Like a host's handler that waits for a lock, whose holder is in the middle of calling us. */
+static void before_fork(void)
+{
+    if (!calls_before_fork)
+        return;
+    struct guest passing;
+    guest_load(&passing, "passing");
+    guest_free(&passing);
+    pthread_t thread;
+    assert_false(pthread_create(&thread, NULL, include_thread, NULL));
+    pthread_join(thread, NULL);
+}
+
+static void fork_takes_the_locks_of_the_host_before_ours(void **state UNUSED)
+{
+    calls_before_fork = true;
+    alarm(120);
+    signal(SIGALRM, SIG_DFL);
+    pid_t child = fork();
+    if (child == 0)
+        _exit(0);
+    alarm(0);
+    calls_before_fork = false;
+    assert_int_equal(waitpid(child, NULL, 0), child);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -241,7 +275,9 @@ int main(void)
         cmocka_unit_test(a_signal_that_is_pending_after_the_stop_is_harmless),
         cmocka_unit_test(blocked_real_time_signals_do_not_pile_up),
         cmocka_unit_test(a_child_neither_inherits_nor_harms_the_sampler),
+        cmocka_unit_test(fork_takes_the_locks_of_the_host_before_ours),
     };
+    pthread_atfork(before_fork, NULL, NULL);
     wt_sampler_include_thread();
     guest_load(&guest, "guest");
     int failures = cmocka_run_group_tests(tests, NULL, NULL);
