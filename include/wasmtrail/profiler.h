@@ -42,8 +42,10 @@ typedef struct wt_sampler_options {
     /* Samples a second, for each thread. Zero means WT_SAMPLER_DEFAULT_HZ. */
     unsigned hz;
     /* The signal to use: SIGPROF for zero, or SIGVTALRM, SIGALRM, SIGURG, SIGUSR1, SIGUSR2 or a
-     * real-time one. Our handler stays installed, so a late signal is harmless, and passes other
-     * senders' signals to the one before it. A thread that blocks the signal gives no stacks. */
+     * real-time one other than an engine's interrupt_signal. Our handler stays installed, so a late
+     * signal is harmless, and passes other senders' signals to the one before it. A thread that
+     * blocks the signal gives no stacks. Starting again with a real-time signal discards those that
+     * are pending. */
     int signal;
     /* Record the host's frames too, above entries and beneath imports. This loads libunwind. */
     bool native_frames;

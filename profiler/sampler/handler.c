@@ -4,29 +4,35 @@
 #include "profiler/sampler/thread.h"
 
 #include <errno.h>
+#include <stdlib.h>
 #include <wasmtrail/error.h>
 
-static struct sigaction host_actions[NSIG];
+/* The host's handlers that ours has displaced, the latest first. Each is listed once, for good. */
+static struct displaced {
+    struct sigaction action;
+    struct displaced *_Atomic earlier;
+} * _Atomic displaced[NSIG];
 
-/* The signal that this thread last passed to the host, and the frame that did it. */
+/* The signal that this thread last passed to the host, the frame that did it, and to whom. */
 static _Thread_local struct passing {
     const siginfo_t *info;
     uintptr_t frame;
+    struct displaced *to;
 } passing __attribute__((tls_model("initial-exec")));
 
 static void pass_to_host(int signal, siginfo_t *info, void *ucontext)
 {
-    struct sigaction *action = &host_actions[signal];
-    /* The default action would end the process, perhaps over a late signal of our own. */
-    if (action->sa_handler == SIG_DFL || action->sa_handler == SIG_IGN)
-        return;
-    /* A handler that was installed between two samplers may pass the signal back to us. A flag
-     * would not do to notice that, since a handler need not return. */
-    struct passing outer = passing, here = {info, (uintptr_t)__builtin_frame_address(0)};
+    struct passing outer = passing;
+    struct passing here = {info, (uintptr_t)__builtin_frame_address(0), displaced[signal]};
+    /* A handler that was installed between two samplers may pass the signal back, for the one
+     * before it. A flag would not do to notice that, since a handler need not return. */
     if (outer.info == info && here.frame < outer.frame)
+        here.to = outer.to->earlier;
+    /* The default action would end the process, perhaps over a late signal of our own. */
+    if (!here.to || here.to->action.sa_handler == SIG_DFL || here.to->action.sa_handler == SIG_IGN)
         return;
     passing = here;
-    wt_signal_forward(action, signal, info, ucontext);
+    wt_signal_forward(&here.to->action, signal, info, ucontext);
     passing = outer;
 }
 
@@ -50,13 +56,37 @@ static bool is_spare(int signal)
            signal == SIGUSR1 || signal == SIGUSR2 || (signal >= SIGRTMIN && signal <= SIGRTMAX);
 }
 
+static bool list_first(int signal, const struct sigaction *action)
+{
+    struct displaced *_Atomic *place = &displaced[signal];
+    while (*place && (*place)->action.sa_handler != action->sa_handler)
+        place = &(*place)->earlier;
+    struct displaced *entry = *place ? *place : calloc(1, sizeof *entry);
+    if (!entry)
+        return false;
+    entry->action = *action;
+    if (entry != displaced[signal]) {
+        *place = entry->earlier;
+        entry->earlier = displaced[signal];
+        displaced[signal] = entry;
+    }
+    return true;
+}
+
 wt_error *wt_install_sample_handler(int signal)
 {
     if (!is_spare(signal))
         return wt_error_new(WT_ERROR_ARGUMENT, "cannot sample with signal %d", signal);
-    struct sigaction current;
-    if (sigaction(signal, NULL, &current) == 0 && current.sa_sigaction == on_signal)
-        return NULL;
-    int failure = wt_signal_install_restarting(signal, on_signal, &host_actions[signal]);
+    bool was_used = displaced[signal];
+    struct sigaction current = {0};
+    sigaction(signal, NULL, &current);
+    if (current.sa_sigaction != on_signal && !list_first(signal, &current))
+        return wt_error_no_memory();
+    /* Each sampler leaves real-time signals queued on a thread that blocks them, and a full queue
+     * is fatal. Ignoring the signal is the one way to empty another thread's. */
+    if (was_used && signal >= SIGRTMIN)
+        sigaction(signal, &(struct sigaction){.sa_handler = SIG_IGN}, NULL);
+    /* Even if it is in place: a host that has put it back with signal() has lost its flags. */
+    int failure = wt_signal_install_restarting(signal, on_signal, &current);
     return failure ? wt_error_from_errno(failure, "cannot handle signal %d", signal) : NULL;
 }

@@ -4,7 +4,7 @@
 
 #include <wasmtrail/base.h>
 
-/* Installs our handler for good, unless it is in place already. One thread at a time may call. */
+/* Installs our handler for good. One thread at a time may call. */
 WT_MUST_USE wt_error *wt_install_sample_handler(int signal);
 
 #endif

@@ -98,6 +98,7 @@ static void count_and_pass_on(int signal, siginfo_t *info, void *ucontext)
 
 static void a_handler_installed_between_samplers_may_chain_to_ours(void **state UNUSED)
 {
+    signal(SIGUSR1, count_signal);
     run_sampled((wt_sampler_options){.signal = SIGUSR1});
     struct sigaction action = {.sa_sigaction = count_and_pass_on, .sa_flags = SA_SIGINFO};
     sigaction(SIGUSR1, &action, &displaced);
@@ -105,7 +106,17 @@ static void a_handler_installed_between_samplers_may_chain_to_ours(void **state 
     run_sampled((wt_sampler_options){.signal = SIGUSR1});
     raise(SIGUSR1);
     raise(SIGUSR1);
-    assert_int_equal(host_signals, 2);
+    assert_int_equal(host_signals, 4); /* each reaches both handlers */
+}
+
+static void a_handler_that_has_lost_its_flags_is_installed_again(void **state UNUSED)
+{
+    run_sampled((wt_sampler_options){.signal = SIGUSR2});
+    signal(SIGUSR2, signal(SIGUSR2, SIG_IGN));
+    run_sampled((wt_sampler_options){.signal = SIGUSR2});
+    struct sigaction action;
+    sigaction(SIGUSR2, NULL, &action);
+    assert_true(action.sa_flags & SA_SIGINFO);
 }
 
 static void check_blocked(int number, void (*handler)(int))
@@ -140,8 +151,14 @@ static void blocked_real_time_signals_do_not_pile_up(void **state UNUSED)
     int number = SIGRTMIN + 5, queued = 0;
     mask_signal(SIG_BLOCK, number);
     struct trial trial;
-    trial_start(&trial, (wt_sampler_options){.signal = number, .hz = 10000});
-    guest_run(&guest, "spin", 0, RUN_MS);
+    for (int start = 0; start < 4; start++) {
+        if (start > 0) {
+            trial_stop(&trial);
+            trial_free(&trial);
+        }
+        trial_start(&trial, (wt_sampler_options){.signal = number, .hz = 10000});
+        guest_run(&guest, "spin", 0, RUN_MS);
+    }
     sigset_t signals;
     sigemptyset(&signals);
     sigaddset(&signals, number);
@@ -272,6 +289,7 @@ int main(void)
         cmocka_unit_test(the_host_may_choose_the_signal),
         cmocka_unit_test(the_host_gets_its_own_signals_and_no_others),
         cmocka_unit_test(a_handler_installed_between_samplers_may_chain_to_ours),
+        cmocka_unit_test(a_handler_that_has_lost_its_flags_is_installed_again),
         cmocka_unit_test(a_signal_that_is_pending_after_the_stop_is_harmless),
         cmocka_unit_test(blocked_real_time_signals_do_not_pile_up),
         cmocka_unit_test(a_child_neither_inherits_nor_harms_the_sampler),
