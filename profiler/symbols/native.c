@@ -59,7 +59,7 @@ static int search_object(struct dl_phdr_info *object, size_t size, void *opaque)
     for (size_t i = 0; i < object->dlpi_phnum; i++) {
         const Elf64_Phdr *header = &object->dlpi_phdr[i];
         uintptr_t begin = object->dlpi_addr + header->p_vaddr;
-        struct wt_span segment = {begin, begin + header->p_memsz};
+        struct wt_span segment = {begin, begin + header->p_filesz};
         if (header->p_type == PT_LOAD && header->p_flags & PF_R &&
             wt_span_holds(segment, search->address)) {
             *search =

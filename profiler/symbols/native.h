@@ -19,7 +19,8 @@ void wt_with_libraries_held(void (*job)(void *), void *argument);
 /* Changes whenever a library is unloaded, so that its addresses may come to mean another. */
 uint64_t wt_libraries_unloaded(void);
 
-/* The readable segment around the address; empty if there is none. */
+/* The readable segment around the address; empty if there is none. It ends before .bss, where a
+ * host may keep stacks and their guard pages. */
 struct wt_span wt_native_segment_at(uintptr_t address);
 
 /* The rest needs wt_libunwind_load(). */
