@@ -4,6 +4,7 @@
 #include <pthread.h>
 #include <sys/auxv.h>
 #include <sys/resource.h>
+#include <unistd.h>
 
 enum {
     MIN_HEADROOM = 64 << 10,
@@ -46,7 +47,8 @@ const wt_stack *wt_find_thread_stack(uintptr_t sp)
     wt_thread_register();
     if (wt_stack_holds(&wt_this_thread.stack, sp))
         return &wt_this_thread.stack;
-    wt_stack stack = main_stack();
+    /* In a forked child the ids are equal whichever thread it came from. */
+    wt_stack stack = gettid() == getpid() ? main_stack() : (wt_stack){0};
     if (!wt_stack_holds(&stack, sp))
         stack = pthread_stack();
     if (!wt_stack_holds(&stack, sp))
