@@ -80,7 +80,8 @@ WT_MUST_USE wt_error *wt_sampler_start(const wt_sampler_options *options, wt_sam
 
 /* Completes the recording and, with no gap, begins another in the destination of `next`, whose
  * other options are ignored. Each recording can be read alone. The statistics and the error are as
- * for wt_sampler_stop(), and concern the completed one: sampling goes on regardless. */
+ * for wt_sampler_stop(), and concern the completed one: sampling goes on regardless. The current
+ * buffer cannot be the next: that is a WT_ERROR_ARGUMENT, and completes nothing. */
 WT_MUST_USE wt_error *wt_sampler_rotate(wt_sampler *sampler, const wt_sampler_options *next,
                                         wt_sampler_stats *stats);
 

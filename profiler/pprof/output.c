@@ -11,11 +11,30 @@ enum {
     DEFAULT_MEMORY_LEVEL = 8
 };
 
+static wt_sampler_buffer *_Atomic open_buffer; /* a process writes one recording at a time */
+
+static void empty(wt_sampler_buffer *buffer)
+{
+    if (buffer)
+        *buffer = (wt_sampler_buffer){.limit = buffer->limit};
+}
+
+bool wt_output_is_filling(const wt_sampler_buffer *buffer)
+{
+    return buffer && buffer == open_buffer;
+}
+
+void wt_output_clear(const wt_sampler_options *destination)
+{
+    if (!wt_output_is_filling(destination->buffer))
+        empty(destination->buffer);
+}
+
 void wt_output_open(struct wt_output *output, const wt_sampler_options *destination)
 {
     *output = (struct wt_output){.destination = *destination};
-    if (destination->buffer)
-        *destination->buffer = (wt_sampler_buffer){.limit = destination->buffer->limit};
+    empty(destination->buffer);
+    open_buffer = destination->buffer;
     if (deflateInit2(&output->deflater, Z_BEST_SPEED, Z_DEFLATED, GZIP_WINDOW_BITS,
                      DEFAULT_MEMORY_LEVEL, Z_DEFAULT_STRATEGY) != Z_OK)
         output->error = wt_error_no_memory();
@@ -23,6 +42,8 @@ void wt_output_open(struct wt_output *output, const wt_sampler_options *destinat
 
 wt_error *wt_output_close(struct wt_output *output)
 {
+    if (wt_output_is_filling(output->destination.buffer))
+        open_buffer = NULL;
     deflateEnd(&output->deflater);
     return output->error;
 }

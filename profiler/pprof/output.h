@@ -15,6 +15,11 @@ struct wt_output {
 
 void wt_output_open(struct wt_output *output, const wt_sampler_options *destination);
 
+bool wt_output_is_filling(const wt_sampler_buffer *buffer);
+
+/* Empties the destination's buffer unless it is being filled, for a call that may fail early. */
+void wt_output_clear(const wt_sampler_options *destination);
+
 /* The caller owns the first error, if any. */
 WT_MUST_USE wt_error *wt_output_close(struct wt_output *output);
 

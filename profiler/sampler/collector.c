@@ -278,10 +278,14 @@ wt_error *wt_collector_rotate(struct wt_collector *collector, const wt_sampler_o
 {
     if (is_inherited(collector))
         return refuse_in_child(collector, stats);
-    struct request request = {.next = next};
+    struct request request = {.next = next, .stats.clock = collector->clock_name};
     pthread_mutex_lock(&collector->requesting);
-    submit(collector, &request);
-    wait_until_done(collector);
+    if (wt_output_is_filling(next->buffer)) {
+        request.error = wt_error_new(WT_ERROR_ARGUMENT, "cannot rotate into the current buffer");
+    } else {
+        submit(collector, &request);
+        wait_until_done(collector);
+    }
     pthread_mutex_unlock(&collector->requesting);
     if (stats)
         *stats = request.stats;

@@ -2,6 +2,7 @@
  * it is worth; thread.c walks (stack.c) into ring.c; collector.c's thread passes it through drain.c
  * to the writer in ../pprof. */
 #include "frames/activation.h"
+#include "profiler/pprof/output.h"
 #include "profiler/sampler/collector.h"
 #include "profiler/sampler/handler.h"
 #include "profiler/sampler/unwinder.h"
@@ -77,6 +78,7 @@ static int defer_cancellation(void)
 
 wt_error *wt_sampler_start(const wt_sampler_options *given, wt_sampler **result)
 {
+    wt_output_clear(given);
     wt_sampler_options options = *given;
     options.hz = options.hz ? options.hz : WT_SAMPLER_DEFAULT_HZ;
     options.signal = options.signal ? options.signal : SIGPROF;
@@ -107,6 +109,7 @@ wt_error *wt_sampler_start(const wt_sampler_options *given, wt_sampler **result)
 wt_error *wt_sampler_rotate(wt_sampler *sampler, const wt_sampler_options *next,
                             wt_sampler_stats *stats)
 {
+    wt_output_clear(next);
     int cancel_state = defer_cancellation();
     wt_error *error = wt_collector_rotate(sampler->collector, next, stats);
     pthread_setcancelstate(cancel_state, NULL);

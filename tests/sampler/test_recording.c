@@ -5,6 +5,7 @@
 #include <fcntl.h>
 #include <pthread.h>
 #include <semaphore.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -335,6 +336,29 @@ static void a_bad_start_is_refused(void **state UNUSED)
     trial_free(&trial);
 }
 
+static void a_refusal_leaves_a_buffer_empty_unless_it_is_in_use(void **state UNUSED)
+{
+    wt_sampler_buffer buffer = {.bytes = &buffer, .size = 1};
+    check_refused((wt_sampler_options){.buffer = &buffer, .signal = -1},
+                  "cannot sample with signal -1");
+    assert_null(buffer.bytes);
+    assert_int_equal(buffer.size, 0);
+
+    wt_sampler_options options = {.buffer = &buffer};
+    wt_sampler *sampler;
+    wt_sampler_stats stats;
+    assert_ok(wt_sampler_start(&options, &sampler));
+    guest_run(&guest, "spin", 0, 20);
+    check_refused(options, "this process is already being sampled");
+    assert_error(wt_sampler_rotate(sampler, &options, NULL),
+                 "cannot rotate into the current buffer");
+    assert_ok(wt_sampler_stop(sampler, &stats));
+    Wt__Pprof__Profile *profile = read_buffer(&buffer);
+    check_profile(profile, &stats);
+    wt__pprof__profile__free_unpacked(profile, NULL);
+    free(buffer.bytes);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -350,6 +374,7 @@ int main(void)
         cmocka_unit_test(a_drained_ring_starts_again_at_its_first_page),
         cmocka_unit_test(a_write_error_is_reported_at_the_end),
         cmocka_unit_test(a_bad_start_is_refused),
+        cmocka_unit_test(a_refusal_leaves_a_buffer_empty_unless_it_is_in_use),
         cmocka_unit_test(a_blocked_writer_holds_up_no_other_thread),
     };
     guest_load(&guest, "guest");
