@@ -20,9 +20,10 @@ enum subject {
     OMISSION
 };
 
-/* No code has this address, so it can stand for all of the host's. */
+/* No code has these addresses, so each can stand for entries that are forgotten together. */
 enum {
-    ANY_NATIVE_SITE = 1
+    ANY_NATIVE_SITE = 1,
+    ANY_OMISSION
 };
 
 struct key {
@@ -241,28 +242,35 @@ void wt_locations_check_libraries(struct wt_locations *table)
     table->libraries_unloaded = unloaded;
 }
 
-static uint64_t location_of_text(struct wt_locations *table, struct key key, const char *text)
+static uint64_t location_of_text(struct wt_locations *table, struct key key, uintptr_t site,
+                                 const char *text)
 {
     struct wt_location location;
     if (!recall(table, key, &location)) {
         int64_t name = wt_stream_add_string(table->stream, text);
         location.id =
             add_location(table, 0, add_function(table, name, WT__PPROF__KIND__KIND_NOTE, 0), 0);
-        remember(table, key, 0, location);
+        remember(table, key, site, location);
     }
     return location.id;
 }
 
 uint64_t wt_location_of_note(struct wt_locations *table, const char *note)
 {
-    return location_of_text(table, (struct key){NOTE, (uintptr_t)note, NULL}, note);
+    return location_of_text(table, (struct key){NOTE, (uintptr_t)note, NULL}, 0, note);
 }
 
 uint64_t wt_location_of_omission(struct wt_locations *table, uint32_t frames)
 {
+    /* A stack may have a new depth each time. */
+    enum {
+        USES_BEFORE_FORGETTING = 4096
+    };
+    if (++table->omissions % USES_BEFORE_FORGETTING == 0)
+        wt_locations_forget(table, ANY_OMISSION, ANY_OMISSION + 1);
     char text[sizeof WT_PPROF_NOTE_OMITTED_FORMAT + sizeof "4294967295"];
     snprintf(text, sizeof text, WT_PPROF_NOTE_OMITTED_FORMAT, frames);
-    return location_of_text(table, (struct key){OMISSION, frames, NULL}, text);
+    return location_of_text(table, (struct key){OMISSION, frames, NULL}, ANY_OMISSION, text);
 }
 
 struct unloading {

@@ -9,6 +9,7 @@ struct wt_locations {
     struct wt_stream *stream;
     struct htab *known;
     uint64_t locations, functions, mappings; /* the last id of each */
+    uint64_t omissions;                      /* how many were asked for */
     uint64_t libraries_unloaded;             /* when native functions were last checked */
 };
 

@@ -43,6 +43,7 @@ struct wt_collector {
     LIST_HEAD(, wt_drain) drains;
     struct wt_recording recording;
     wt_sampler_stats stats;
+    uint64_t missed;    /* the live threads that have no drain */
     uint64_t discarded; /* samples that the recording has yet to mention */
     int64_t sampled;    /* the time of the threads that have stopped, less earlier recordings' */
     int64_t uncharged;  /* the parts of periods that those threads have left over */
@@ -88,10 +89,12 @@ void wt_collector_add(struct wt_collector *collector, wt_known_thread *thread)
 {
     struct wt_drain *drain = wt_drain_new(thread, &collector->options);
     pthread_mutex_lock(&collector->lock);
-    if (drain)
+    if (drain) {
         LIST_INSERT_HEAD(&collector->drains, drain, link);
-    else
+    } else {
+        collector->missed++;
         collector->stats.missed_threads++;
+    }
     pthread_mutex_unlock(&collector->lock);
     if (drain)
         wt_sampled_thread_start(&drain->thread, &collector->wake);
@@ -109,8 +112,12 @@ static uint64_t charge_leftover(struct wt_collector *collector, int64_t leftover
 void wt_collector_remove(struct wt_collector *collector, wt_known_thread *thread)
 {
     struct wt_drain *drain = thread->data;
-    if (!drain)
+    if (!drain) {
+        pthread_mutex_lock(&collector->lock);
+        collector->missed--;
+        pthread_mutex_unlock(&collector->lock);
         return;
+    }
     int64_t sampled = wt_sampled_thread_stop(&drain->thread);
     pthread_mutex_lock(&collector->lock);
     collector->sampled += sampled;
@@ -126,7 +133,8 @@ void wt_collector_remove(struct wt_collector *collector, wt_known_thread *thread
 
 static void begin_recording(struct wt_collector *collector)
 {
-    collector->stats = (wt_sampler_stats){.clock = collector->clock_name};
+    collector->stats =
+        (wt_sampler_stats){.clock = collector->clock_name, .missed_threads = collector->missed};
     wt_recording_open(&collector->recording);
     wt_recording_add_head(&collector->recording, collector->clock_name, collector->options.wall,
                           collector->period);

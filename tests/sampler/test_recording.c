@@ -1,4 +1,5 @@
 /* What a recording holds, and how the sampler behaves when things go wrong. */
+#include "profiler/pprof/locations.h"
 #include "profiler/sampler/ring.h"
 #include "tests/sampler/harness.h"
 
@@ -359,6 +360,22 @@ static void a_refusal_leaves_a_buffer_empty_unless_it_is_in_use(void **state UNU
     free(buffer.bytes);
 }
 
+static void ever_new_depths_take_bounded_memory(void **state UNUSED)
+{
+    size_t allocated = allocated_bytes();
+    struct wt_stream stream;
+    struct wt_locations table;
+    wt_stream_open(&stream);
+    wt_locations_init(&table, &stream);
+    for (uint32_t frames = 1; frames <= 50000; frames++) {
+        assert_int_equal(wt_location_of_omission(&table, frames), frames);
+        free(wt_stream_take(&stream).bytes);
+    }
+    assert_in_range(allocated_bytes(), 0, allocated + (1 << 20));
+    wt_locations_destroy(&table);
+    assert_ok(wt_stream_close(&stream));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -366,6 +383,7 @@ int main(void)
         cmocka_unit_test(stacks_run_through_the_host),
         cmocka_unit_test(stacks_are_whole_up_to_the_limit),
         cmocka_unit_test(deeper_stacks_keep_both_ends),
+        cmocka_unit_test(ever_new_depths_take_bounded_memory),
         cmocka_unit_test(deep_stacks_take_no_time_from_shallow_ones),
         cmocka_unit_test(modules_may_be_freed_while_their_samples_wait),
         cmocka_unit_test(the_file_is_a_profile_before_the_end),
