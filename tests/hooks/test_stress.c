@@ -185,19 +185,21 @@ static wt_error *discard(void *data, const void *bytes, size_t size)
 }
 
 /* So a sampler is often stopped by another thread than the one that started it. */
-static void toggle_sampling(bool may_start, bool wall)
+static void toggle_sampling(bool may_start, uint64_t random)
 {
     static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
     static wt_sampler *sampler;
+    static wt_sampler_options options = {.write = discard, .hz = SAMPLER_HZ};
     pthread_mutex_lock(&lock);
     if (sampler) {
         wt_sampler_stats stats;
         require(succeeds(wt_sampler_stop(sampler, &stats)));
-        require(stats.cut == 0);
+        require(stats.cut == 0 || options.native_frames); /* the host's may be out of reach */
         sampled_stacks += stats.stacks;
         sampler = NULL;
     } else if (may_start) {
-        wt_sampler_options options = {.write = discard, .hz = SAMPLER_HZ, .wall = wall};
+        options.wall = random % 2;
+        options.native_frames = random / 2 % 4 == 0;
         require(succeeds(wt_sampler_start(&options, &sampler)));
     }
     pthread_mutex_unlock(&lock);
@@ -218,10 +220,10 @@ static void *toggle(void *data)
         wt_hook *attached = *hook;
         *hook = NULL;
         require(succeeds(attached ? wt_hook_detach(attached) : attach_any(&self->seed, hook)));
-        toggle_sampling(true, next_random(&self->seed) % 2);
+        toggle_sampling(true, next_random(&self->seed));
         wait_for_a_run(seen);
     }
-    toggle_sampling(false, false);
+    toggle_sampling(false, 0);
     for (int i = 0; i < HOOKS_PER_TOGGLER; i++)
         require(succeeds(wt_hook_detach(hooks[i])));
     return NULL;
