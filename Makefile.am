@@ -53,7 +53,9 @@ programs: $(check_PROGRAMS) $(EXTRA_PROGRAMS) liblinted.a
 EXTRA_LIBRARIES = liblinted.a
 liblinted_a_SOURCES = $(LINTED_SOURCES)
 
-TIDY_STAMPS = $(patsubst %.c,%.tidy,$(sort $(filter-out %.pb-c.c,$(filter %.c,$(SOURCES)))))
+OTHER_ARCH = $(filter-out $(ARCH),x64 arm64)
+OUR_SOURCES = $(sort $(filter-out %.pb-c.c,$(filter %.c,$(SOURCES))))
+TIDY_STAMPS = $(foreach file,$(OUR_SOURCES),$(if $(findstring /$(OTHER_ARCH)/,$(file)),,$(file:.c=.tidy)))
 tidy: $(TIDY_STAMPS)
 tidy-arch: $(foreach stamp,$(TIDY_STAMPS),$(if $(findstring /$(ARCH)/,$(stamp)),$(stamp)))
 %.tidy: %.c .clang-tidy $(filter %.h,$(DIST_SOURCES) $(HEADERS)) $(BUILT_SOURCES)

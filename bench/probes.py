@@ -46,8 +46,9 @@ def hooks(bench: Bench) -> None:
         "No thread is running the code.",
         [Column("Functions", ".0f"), *figures("ms", ".2f", "Hook all", "Unhook all", "Hook one")],
     )
+    engines = bench.engines
     for program in bench.programs:
-        command = Command([bench.engines.build / "bench/timed-hooks", bench.engines.module(program)])
+        command = Command([engines.build / "bench/timed-hooks", engines.module(program)])
         outputs = [run(command).stdout for _ in range(bench.runs)]
         times = (1000 * min(figure(output, step) for output in outputs) for step in steps)
         table.add(program.name, figure(outputs[0], "functions"), *times)

@@ -10,7 +10,8 @@ class Program:
     output_sha256: str
     # Kept out of everyday runs, so that it can show whether tuning carries over to other code.
     held_out: bool = False
-    hangs_wasmer: bool = False
+    # Those of Wasmer's compilers that can run it.
+    wasmers: tuple[str, ...] = ("singlepass", "cranelift")
 
     @property
     def name(self) -> str:
@@ -41,7 +42,7 @@ PROGRAMS = [
     Program(
         "gofmt -l -r 'len(x) -> cap(x)' /data/go",
         "d9f2fee9cb8507b5660c617a4e80c9fae27c941ee69b8386d97a85f32203a117",
-        hangs_wasmer=True,
+        wasmers=(),
     ),
     Program(
         "yosys -Q -T -q -p 'read_verilog /data/work.v; synth -top top -noabc; "
@@ -54,8 +55,16 @@ PROGRAMS = [
     ),
     Program("eigen 420", "f2bf178a0c9adb15787aa5bb542e5029fd9866a8d601c9b9e95b12f94c697307"),
     Program("crypto 10", "8e68067fc7d1b3b253276ff8a676c0a7802cb9a7e958c0611b342344e9e4df3d"),
-    Program("xxhash", "e0e6bc5cfafac315f911273b47c1ca4cf8473aee204a5cec17619dbc323a69ee"),
-    Program("jpeg", "3208385cc7e08addbc015b513295436488e4a1475950876fd6af9680274ff5aa"),
+    Program(
+        "xxhash",
+        "e0e6bc5cfafac315f911273b47c1ca4cf8473aee204a5cec17619dbc323a69ee",
+        wasmers=("cranelift",),
+    ),
+    Program(
+        "jpeg",
+        "3208385cc7e08addbc015b513295436488e4a1475950876fd6af9680274ff5aa",
+        wasmers=("cranelift",),
+    ),
     Program(
         "opus 14",
         "97bfb7fdadbbb2658ee4f5ba9cbf2194cd1856fbbb42dc2af4812abfb060b435",

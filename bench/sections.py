@@ -124,14 +124,14 @@ def whole_commands(
     bench: Bench, program: Program, measure: Callable[[Command], float]
 ) -> list[float | None]:
     """Figures for wasmtrail, default node and both Wasmers, then the ratio to each peer."""
-    compilers = [] if program.hangs_wasmer else WASMER_COMPILERS
-    ours, *measured = bench.best(
+    ours, node, *wasmers = bench.best(
         measure,
         bench.engines.wasmtrail_run(program),
         bench.engines.node_run(program, []),
-        *(bench.engines.wasmer_run(program, compiler) for compiler in compilers),
+        *(bench.engines.wasmer_run(program, compiler) for compiler in program.wasmers),
     )
-    theirs = [*measured, *[None] * (len(WASMER_COMPILERS) - len(compilers))]
+    by_compiler = dict(zip(program.wasmers, wasmers))
+    theirs = [node, *map(by_compiler.get, WASMER_COMPILERS)]
     return [ours, *theirs, *(quotient(figure, ours) for figure in theirs)]
 
 

@@ -109,7 +109,7 @@ wt_error *wt_hook_detach(wt_hook *hook)
 
 static wt_error *add_parts(wt_hook *hook, wt_call_filter filter)
 {
-    if (hook->module)
+    if (!hook->engine)
         return add_part(hook, hook->module, filter);
     hook->next = hook->engine->hooks;
     hook->engine->hooks = hook;
