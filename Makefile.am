@@ -54,8 +54,8 @@ EXTRA_LIBRARIES = liblinted.a
 liblinted_a_SOURCES = $(LINTED_SOURCES)
 
 OTHER_ARCH = $(filter-out $(ARCH),x64 arm64)
-OUR_SOURCES = $(sort $(filter-out %.pb-c.c,$(filter %.c,$(SOURCES))))
-TIDY_STAMPS = $(foreach file,$(OUR_SOURCES),$(if $(findstring /$(OTHER_ARCH)/,$(file)),,$(file:.c=.tidy)))
+OUR_C_FILES = $(sort $(filter-out %.pb-c.c,$(filter %.c,$(SOURCES))))
+TIDY_STAMPS = $(foreach file,$(OUR_C_FILES),$(if $(findstring /$(OTHER_ARCH)/,$(file)),,$(file:.c=.tidy)))
 tidy: $(TIDY_STAMPS)
 tidy-arch: $(foreach stamp,$(TIDY_STAMPS),$(if $(findstring /$(ARCH)/,$(stamp)),$(stamp)))
 %.tidy: %.c .clang-tidy $(filter %.h,$(DIST_SOURCES) $(HEADERS)) $(BUILT_SOURCES)

@@ -58,8 +58,8 @@ def patch_sites(bench: Bench) -> None:
     """what patch sites cost while they are off, against a build without them"""
     without = replace(bench.engines, build=bench.scratch / "without-sites")
     without.build.mkdir()
-    configure = [ROOT / "configure", "CPPFLAGS=-DWT_PATCH_SITE_BYTES=0"]
-    run(Command(["env", "-C", without.build, *configure]))
+    flags = "CPPFLAGS=-DWT_PATCH_SITE_BYTES=0"
+    run(Command(["env", "-C", without.build, ROOT / "configure", flags]))
     run(Command(["make", "-C", without.build, "-j4", "bench/timed-run"]))
     table = Table(
         "Patch sites that are off",

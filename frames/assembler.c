@@ -1,5 +1,7 @@
 #include "frames/assembler.h"
 
+#include <stdlib.h>
+
 #include "frames/arch/encode.h"
 
 /* Code is copied in pieces of this size, which may run over the end of what is wanted. */
@@ -21,14 +23,13 @@ void wt_asm_reset(wt_asm *a)
 
 void wt_asm_destroy(wt_asm *a)
 {
-    const wt_arena *arena = &a->bailout->arena;
-    wt_arena_free(arena, a->start);
-    wt_arena_free(arena, a->marks);
-    wt_arena_free(arena, a->jumps.items);
-    wt_arena_free(arena, a->labels.items);
-    wt_arena_free(arena, a->links.items);
-    wt_arena_free(arena, a->distances.items);
-    wt_arena_free(arena, a->literals.items);
+    free(a->start);
+    free(a->marks);
+    free(a->jumps.items);
+    free(a->labels.items);
+    free(a->links.items);
+    free(a->distances.items);
+    free(a->literals.items);
 }
 
 void wt_asm_grow(wt_asm *a)
@@ -37,8 +38,7 @@ void wt_asm_grow(wt_asm *a)
     if (used >= WT_MAX_CODE_BYTES)
         longjmp(a->bailout->jump, WT_BAIL_TOO_MUCH_CODE);
     size_t size = WT_MIN(2 * used + FIRST_BUFFER_BYTES, WT_MAX_CODE_BYTES);
-    uint8_t *start =
-        wt_arena_grow(&a->bailout->arena, a->start, used, size + WT_ASM_SLACK + COPY_BYTES);
+    uint8_t *start = wt_array_move(a->start, used, size + WT_ASM_SLACK + COPY_BYTES);
     if (!start)
         longjmp(a->bailout->jump, WT_BAIL_NO_MEMORY);
     a->start = start;
@@ -47,9 +47,8 @@ void wt_asm_grow(wt_asm *a)
 
     /* No two marks have the same offset, so there are never more than there are bytes. */
     size_t last_mark = (size_t)(a->last_mark - a->marks);
-    wt_asm_mark *marks =
-        wt_arena_grow(&a->bailout->arena, a->marks, (last_mark + 1) * sizeof *marks,
-                      (size + WT_ASM_SLACK + 1) * sizeof *marks);
+    wt_asm_mark *marks = wt_array_move(a->marks, (last_mark + 1) * sizeof *marks,
+                                       (size + WT_ASM_SLACK + 1) * sizeof *marks);
     if (!marks)
         longjmp(a->bailout->jump, WT_BAIL_NO_MEMORY);
     a->marks = marks;

@@ -1,5 +1,7 @@
 #include "frames/code_range.h"
 
+#include <stdlib.h>
+
 #include "frames/arch/layout.h"
 
 void wt_code_batch_clear(wt_code_batch *batch)
@@ -8,12 +10,12 @@ void wt_code_batch_clear(wt_code_batch *batch)
     batch->source_writer = (wt_source_writer){0};
 }
 
-void wt_code_batch_destroy(wt_code_batch *batch, const wt_arena *arena)
+void wt_code_batch_destroy(wt_code_batch *batch)
 {
-    wt_arena_free(arena, batch->code.items);
-    wt_arena_free(arena, batch->ranges.items);
-    wt_arena_free(arena, batch->links.items);
-    wt_arena_free(arena, batch->sources.items);
+    free(batch->code.items);
+    free(batch->ranges.items);
+    free(batch->links.items);
+    free(batch->sources.items);
 }
 
 wt_code_range *wt_code_batch_begin_range(wt_bailout *bailout, wt_code_batch *batch,

@@ -50,7 +50,7 @@ typedef struct wt_code_batch {
 
 /* Keeps the memory for reuse. */
 void wt_code_batch_clear(wt_code_batch *batch);
-void wt_code_batch_destroy(wt_code_batch *batch, const wt_arena *arena);
+void wt_code_batch_destroy(wt_code_batch *batch);
 
 /* Pads the batch and starts a range. The caller appends its code, and then sets `return_at` and
  * `data_at`. The pointer is good until the next range. */

@@ -1,7 +1,6 @@
 libwasmtrail_frames_a_SOURCES += \
 	include/wasmtrail/base.h include/wasmtrail/frames.h \
 	frames/activation.c frames/activation.h \
-	frames/arena.c frames/arena.h \
 	frames/array.h \
 	frames/assembler.c frames/assembler.h \
 	frames/code_map.c frames/code_map.h \

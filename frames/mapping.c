@@ -5,9 +5,10 @@
 
 #include "frames/support.h"
 
-/* One huge page is faster to fault in than an eighth as many bytes of small ones. */
+/* Huge pages are quicker to fault in. But one that a hypervisor must first supply takes
+ * milliseconds, so smaller buffers do without. */
 enum {
-    MIN_HUGE_BYTES = WT_HUGE_PAGE_BYTES / 4
+    HUGE_PAGE_BYTES = 2 << 20
 };
 
 static size_t whole_pages(size_t size)
@@ -20,9 +21,9 @@ bool wt_mapping_grow(void **base, size_t *mapped, size_t size)
     if (size <= *mapped)
         return true;
     size = WT_MAX(size, *mapped + *mapped / 2);
-    bool is_huge = size >= MIN_HUGE_BYTES;
+    bool is_huge = size >= HUGE_PAGE_BYTES;
     /* The kernel aligns a mapping that is a whole number of huge pages. */
-    size = is_huge ? wt_align_up(size, WT_HUGE_PAGE_BYTES) : whole_pages(size);
+    size = is_huge ? wt_align_up(size, HUGE_PAGE_BYTES) : whole_pages(size);
     void *grown = *base ? mremap(*base, *mapped, size, MREMAP_MAYMOVE)
                         : mmap(NULL, size, PROT_READ | PROT_WRITE,
                                MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);

@@ -5,10 +5,6 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-enum {
-    WT_HUGE_PAGE_BYTES = 2 << 20
-};
-
 /* Makes a writable mapping, at first NULL and 0, at least `size` bytes long. It may move. Returns
  * false, with no change, if there is no memory. Release it with munmap. */
 bool wt_mapping_grow(void **base, size_t *mapped, size_t size);

@@ -5,11 +5,10 @@
 
 #include <setjmp.h>
 
-#include "frames/arena.h"
+#include "frames/support.h"
 
 typedef struct wt_bailout {
     jmp_buf jump;
-    wt_arena arena; /* from which its vectors come */
 } wt_bailout;
 
 /* What setjmp returns. Owners of a bailout may add causes of their own. */
@@ -20,7 +19,7 @@ enum {
     WT_BAIL_OTHER
 };
 
-/* Zeroed memory is an empty vector. Free `items` when done, through the arena if it had one. */
+/* Zeroed memory is an empty vector. Free `items` when done. */
 #define WT_VECTOR(type)           \
     struct {                      \
         type *items;              \
@@ -38,6 +37,9 @@ enum {
 /* Gives a pointer to a new, uninitialized last item. */
 #define wt_vector_add(bailout, vector) \
     (wt_vector_reserve(bailout, vector, 1), &(vector).items[(vector).count++])
+
+/* As realloc, but only the first `used` bytes are kept. */
+void *wt_array_move(void *array, size_t used, size_t size);
 
 WT_COLD void *wt_vector_grow(wt_bailout *bailout, void *items, uint32_t count, uint32_t *capacity,
                              size_t needed, size_t item_size) __attribute__((returns_nonnull));

@@ -160,6 +160,6 @@ bool tiny_compile(const tiny_function *functions, wt_code_segment *code)
     code->owner = (void *)functions;
     bool is_compiled = try_to_compile(&c, code);
     wt_asm_destroy(&c.code);
-    wt_code_batch_destroy(&c.batch, &c.bailout.arena);
+    wt_code_batch_destroy(&c.batch);
     return is_compiled;
 }

@@ -18,7 +18,7 @@ enum {
     MAX_JOB_BYTES = 16 << 10,
     MIN_JOB_BYTES = 1 << 10,
     JOBS_IN_THE_REST = 8,
-    MIN_BYTES_PER_THREAD = 48 << 10, /* and for an arena */
+    MIN_BYTES_PER_THREAD = 24 << 10,
     MAX_THREADS = 64,
     THREAD_STACK_BYTES = 256 << 10,
     /* Generous guesses, for the first size of the segment. */
@@ -45,10 +45,9 @@ typedef struct build {
     wt_module *module;
     wt_failure failure; /* of whoever is appending */
     WT_VECTOR(job) jobs;
-    wt_arena arenas;
     cpu_set_t cpus;       /* the caller's, if its own was kept from the others at first */
     pthread_mutex_t lock; /* guards the rest, and each job's `done` */
-    uint32_t workers, started, appended;
+    uint32_t started, appended;
     bool appending, stopping;
     output *spares;
     wt_error *error;
@@ -131,8 +130,8 @@ static void append_ready_jobs(build *b)
 static void work(build *b)
 {
     worker w;
+    wt_compiler_init(&w.compiler, b->module);
     pthread_mutex_lock(&b->lock);
-    wt_compiler_init(&w.compiler, b->module, wt_arena_in_pool(&b->arenas, b->workers++));
     while (!b->stopping && b->started < b->jobs.count) {
         w.has_stubs = b->started == 0;
         w.job = &b->jobs.items[b->started++];
@@ -198,8 +197,6 @@ static void run_jobs(build *b)
     size_t worthwhile = WT_MIN(b->module->code_bytes / MIN_BYTES_PER_THREAD, MAX_THREADS);
     unsigned wanted =
         (unsigned)WT_MIN(b->module->engine->compile_threads, WT_MIN(worthwhile, b->jobs.count));
-    if (wanted)
-        b->arenas = wt_arena_pool_new(wanted);
     pthread_t threads[MAX_THREADS];
     unsigned count = wanted ? start_threads(b, threads, wanted - 1) : 0;
     work(b);
@@ -208,10 +205,9 @@ static void run_jobs(build *b)
     while (b->spares) {
         output *spare = b->spares;
         b->spares = spare->next_spare;
-        wt_code_batch_destroy(&spare->batch, &b->arenas);
+        wt_code_batch_destroy(&spare->batch);
         free(spare);
     }
-    wt_arena_pool_free(&b->arenas);
 }
 
 static void seal(void *self)

@@ -158,7 +158,7 @@ typedef struct wt_compiler {
 
 /* A compiler keeps its memory from one function to the next. After a failure it can only be
  * destroyed. */
-void wt_compiler_init(wt_compiler *c, const wt_module *module, wt_arena arena);
+void wt_compiler_init(wt_compiler *c, const wt_module *module);
 void wt_compiler_destroy(wt_compiler *c);
 
 /* Adds the function's range to the batch, or leaves through `c->failure`. */

@@ -1,4 +1,6 @@
 /* Compiles one function: the loop over its instructions, and what goes around them. */
+#include <stdlib.h>
+
 #include "jit/api/engine.h"
 #include "jit/compile/calls.h"
 #include "jit/compile/control.h"
@@ -6,11 +8,10 @@
 #include "jit/compile/stack.h"
 #include "jit/compile/stubs.h"
 
-void wt_compiler_init(wt_compiler *c, const wt_module *module, wt_arena arena)
+void wt_compiler_init(wt_compiler *c, const wt_module *module)
 {
     const wt_engine *engine = module->engine;
     *c = (wt_compiler){.module = module, .checks_bounds = engine->explicit_bounds_checks};
-    c->failure.bailout.arena = arena;
     c->code = c->prologue =
         (wt_asm){.cpu_features = engine->cpu_features, .bailout = &c->failure.bailout};
 }
@@ -25,8 +26,8 @@ void wt_compiler_destroy(wt_compiler *c)
         c->table_targets.items,
     };
     for (size_t i = 0; i < WT_COUNT(arrays); i++)
-        wt_arena_free(&c->failure.bailout.arena, arrays[i]);
-    wt_scan_destroy(&c->scan, &c->failure.bailout.arena);
+        free(arrays[i]);
+    wt_scan_destroy(&c->scan);
     wt_asm_destroy(&c->code);
     wt_asm_destroy(&c->prologue);
 }

@@ -5,6 +5,7 @@
 #include "jit/compile/scan.h"
 
 #include <pthread.h>
+#include <stdlib.h>
 
 #include "jit/module/instruction.h"
 
@@ -209,9 +210,9 @@ void wt_scan_function(wt_scan *scan, wt_reader in, uint32_t local_count)
     }
 }
 
-void wt_scan_destroy(wt_scan *scan, const wt_arena *arena)
+void wt_scan_destroy(wt_scan *scan)
 {
-    wt_arena_free(arena, scan->accesses.items);
-    wt_arena_free(arena, scan->loops.items);
-    wt_arena_free(arena, scan->events.items);
+    free(scan->accesses.items);
+    free(scan->loops.items);
+    free(scan->events.items);
 }

@@ -30,6 +30,6 @@ typedef struct wt_scan {
 } wt_scan;
 
 void wt_scan_function(wt_scan *scan, wt_reader in, uint32_t local_count);
-void wt_scan_destroy(wt_scan *scan, const wt_arena *arena);
+void wt_scan_destroy(wt_scan *scan);
 
 #endif

@@ -128,9 +128,9 @@ static void prepare(void *self)
 static wt_error *aim_at_wrapper(wt_module *module, wt_call_filter filter, wt_code_hook *hook)
 {
     wrapping w = {.module = module, .filter = filter};
-    wt_compiler_init(&w.compiler, module, (wt_arena){0});
+    wt_compiler_init(&w.compiler, module);
     wt_error *error = wt_attempt(&w.compiler.failure, prepare, &w);
-    wt_code_batch_destroy(&w.batch, &w.compiler.failure.bailout.arena);
+    wt_code_batch_destroy(&w.batch);
     wt_compiler_destroy(&w.compiler);
     if (!w.wrapper) {
         free(w.links.items);

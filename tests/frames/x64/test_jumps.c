@@ -139,7 +139,7 @@ TEST(jumps_keep_their_targets_and_near_ones_are_short)
     assert_true(jumps_of_size[0] && jumps_of_size[SHORT_BYTES] && jumps_of_size[5] &&
                 jumps_of_size[6]);
     wt_asm_destroy(&a);
-    wt_code_batch_destroy(&p.batch, &bailout.arena);
+    wt_code_batch_destroy(&p.batch);
 }
 
 int main(void)
