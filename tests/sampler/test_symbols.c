@@ -1,6 +1,7 @@
 #include "profiler/symbols/deadline.h"
 #include "profiler/symbols/demangle.h"
 #include "profiler/symbols/label.h"
+#include "profiler/symbols/native.h"
 #include "profiler/symbols/printable.h"
 
 #include "tests/sampler/cmocka.h"
@@ -239,6 +240,13 @@ static void a_second_pass_changes_nothing(void **state UNUSED)
     }
 }
 
+static void a_segment_ends_before_its_bss(void **state UNUSED)
+{
+    static char data[] = "data", bss[64];
+    assert_true(wt_span_holds(wt_native_segment_at((uintptr_t)data), (uintptr_t)data));
+    assert_int_equal(wt_native_segment_at((uintptr_t)bss).end, 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -255,6 +263,7 @@ int main(void)
         cmocka_unit_test(deep_nesting_does_not_overflow_the_stack),
         cmocka_unit_test(only_harmless_text_is_printed),
         cmocka_unit_test(a_second_pass_changes_nothing),
+        cmocka_unit_test(a_segment_ends_before_its_bss),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,4 +1,5 @@
 /* One sampler and many threads: starting, rotating and stopping while they run, come and go. */
+#include "frames/activation.h"
 #include "profiler/support/nanoseconds.h"
 #include "tests/sampler/harness.h"
 #include "tests/sampler/worker.h"
@@ -6,6 +7,7 @@
 #include <dirent.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <ucontext.h>
 #include <unistd.h>
 
@@ -295,6 +297,49 @@ static void toggling_leaves_nothing_behind(void **state UNUSED)
     assert_in_range(allocated_bytes(), 0, allocated + (256 << 10));
 }
 
+static void a_missed_thread_counts_in_each_recording_that_it_lives_in(void **state UNUSED)
+{
+    wt_sampler_options options = {.write = write_nowhere};
+    wt_sampler *sampler;
+    assert_ok(wt_sampler_start(&options, &sampler));
+    /* A timer counts as a pending signal. */
+    struct rlimit limit;
+    assert_false(getrlimit(RLIMIT_SIGPENDING, &limit));
+    assert_false(setrlimit(RLIMIT_SIGPENDING, &(struct rlimit){0, limit.rlim_max}));
+    struct worker worker;
+    worker_start(&worker, 1);
+    assert_false(setrlimit(RLIMIT_SIGPENDING, &limit));
+
+    wt_sampler_stats first, second, third;
+    assert_ok(wt_sampler_rotate(sampler, &options, &first));
+    worker_stop(&worker);
+    assert_ok(wt_sampler_rotate(sampler, &options, &second));
+    assert_ok(wt_sampler_stop(sampler, &third));
+    assert_int_equal(first.missed_threads, 1);
+    assert_int_equal(second.missed_threads, 1);
+    assert_int_equal(third.missed_threads, 0);
+}
+
+static void *find_stack(void *found)
+{
+    *(wt_stack *)found = *wt_find_thread_stack((uintptr_t)__builtin_frame_address(0));
+    return NULL;
+}
+
+static void a_stack_within_the_main_one_has_its_own_bounds(void **state UNUSED)
+{
+    _Alignas(64) char memory[512 << 10];
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    assert_false(pthread_attr_setstack(&attributes, memory, sizeof memory));
+    pthread_t thread;
+    wt_stack found;
+    assert_false(pthread_create(&thread, &attributes, find_stack, &found));
+    pthread_join(thread, NULL);
+    pthread_attr_destroy(&attributes);
+    assert_int_equal(found.low, (uintptr_t)memory);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -304,8 +349,10 @@ int main(void)
         cmocka_unit_test(other_threads_are_left_alone_unless_they_ask),
         cmocka_unit_test(a_thread_that_calls_only_on_fibers_is_sampled),
         cmocka_unit_test(the_starting_thread_need_not_stay),
+        cmocka_unit_test(a_stack_within_the_main_one_has_its_own_bounds),
         cmocka_unit_test(rotated_recordings_stand_alone_and_lose_no_time),
         cmocka_unit_test(an_error_ends_only_its_own_recording),
+        cmocka_unit_test(a_missed_thread_counts_in_each_recording_that_it_lives_in),
         cmocka_unit_test(toggling_leaves_nothing_behind),
     };
     wt_sampler_include_thread();
