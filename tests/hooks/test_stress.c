@@ -54,6 +54,12 @@ static bool succeeds(wt_error *error)
     return !error;
 }
 
+static bool is_emulated(void)
+{
+    const char *emulator = getenv("EMULATOR");
+    return emulator && *emulator;
+}
+
 /* Running wasm */
 
 static bool returns(wt_instance *instance, const char *name, int32_t argument, int32_t expected)
@@ -199,7 +205,8 @@ static void toggle_sampling(bool may_start, uint64_t random)
         sampler = NULL;
     } else if (may_start) {
         options.wall = random % 2;
-        options.native_frames = random / 2 % 4 == 0;
+        /* Under an emulator, naming them anew for each recording takes seconds. */
+        options.native_frames = random / 2 % 4 == 0 && !is_emulated();
         require(succeeds(wt_sampler_start(&options, &sampler)));
     }
     pthread_mutex_unlock(&lock);
@@ -298,8 +305,7 @@ static size_t heap_bytes(void)
  */
 static size_t mapping_count(void)
 {
-    const char *emulator = getenv("EMULATOR");
-    const char *wanted = emulator && *emulator ? " r-xp " : "\n";
+    const char *wanted = is_emulated() ? " r-xp " : "\n";
     FILE *maps = fopen("/proc/self/maps", "r");
     assert_non_null(maps);
     size_t count = 0;
