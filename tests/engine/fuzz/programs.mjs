@@ -74,7 +74,10 @@ class Program extends Module {
     const take = (kind, entry) =>
       this.add(kind, { ...entry, from: ["library", entry.name], name: `library_${entry.name}` });
     for (const entry of library.entries) take("functions", entry);
-    for (const entry of library.variables) if (random.chance(0.5)) take("globals", entry);
+    // Node.js 18 aborts on the import of an immutable vector.
+    for (const entry of library.variables) {
+      if (random.chance(0.5) && (entry.isMutable || !entry.type.isVector)) take("globals", entry);
+    }
     if (random.chance(0.3)) take("memories", library.memories[0]);
     if (random.chance(0.5)) this.handlerTable = take("tables", library.handlerTable);
     this.libraryDigest = take("functions", library.digest);
