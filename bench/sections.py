@@ -246,7 +246,12 @@ def hottest(bench: Bench) -> None:
     )
     for program in bench.programs:
         turbofan = partial(v8_stacks, bench, program, [*TURBOFAN, "--no-wasm-inlining"])
-        profiles = [turbofan(), our_stacks(bench, program), turbofan()]
+        recorders = [turbofan, partial(our_stacks, bench, program), turbofan]
+        # In one short run, chance decides between the functions around tenth place.
+        profiles = [stacks.Stacks() for _ in recorders]
+        for _ in range(bench.runs):
+            for profile, record in zip(profiles, recorders):
+                profile.update(record())
         reference, *others = (stacks.hottest(profile, 10) for profile in profiles)
         table.add(program.name, *(len(reference & other) for other in others))
 
