@@ -25,8 +25,10 @@ void assert_error(wt_error *error, const char *message)
 void burn(int milliseconds)
 {
     int64_t end = wt_clock_now(CLOCK_THREAD_CPUTIME_ID) + (int64_t)milliseconds * WT_MILLISECOND;
+    /* Reading this clock is a system call, so spin in between to spend the time in user mode. */
     while (wt_clock_now(CLOCK_THREAD_CPUTIME_ID) < end)
-        continue;
+        for (volatile int turn = 0; turn < 20000; turn++)
+            continue;
 }
 
 size_t allocated_bytes(void)
