@@ -132,6 +132,8 @@ static void turn_links(const wt_patch *patch, const wt_code_hook *hook, uint32_t
 /* Turns the links of a hook that is not listed, but for those that a listed one shares. */
 static int update_links(const wt_code_hook *hook, uint32_t range)
 {
+    if (!hook->link_count)
+        return 0;
     uint32_t begin = UINT32_MAX, end = 0;
     for (uint32_t i = 0; i < hook->link_count; i++) {
         uint32_t at = turning_point(hook->segment, hook->links[i]);
@@ -139,8 +141,8 @@ static int update_links(const wt_code_hook *hook, uint32_t range)
         end = WT_MAX(end, at + WT_THUNK_BYTES);
     }
     wt_patch patch;
-    int failure = end ? wt_patch_open(&patch, hook->segment, begin, end) : 0;
-    if (failure || !end)
+    int failure = wt_patch_open(&patch, hook->segment, begin, end);
+    if (failure)
         return failure;
     turn_links(&patch, hook, range);
     for (const wt_code_hook *other = hook->segment->hooks->ranges[hook->first_range].own; other;

@@ -40,12 +40,10 @@ void wt_links_add(wt_bailout *bailout, wt_code_segment *segment, const wt_code_b
                   uint32_t start)
 {
     wt_vector_reserve(bailout, segment->open_links, batch->links.count + WT_PROBE_COUNT);
-    for (uint32_t i = 0;
-         segment->probes && !reaches(0, segment->size + WT_SPARE_CODE_BYTES, WT_LINK_REACH) &&
-         i < WT_PROBE_COUNT;
-         i++)
-        segment->open_links.items[segment->open_links.count++] =
-            (wt_code_link){start, segment->probes + i, FOR_PATCH_SITES};
+    if (segment->probes && !reaches(0, segment->size + WT_SPARE_CODE_BYTES, WT_LINK_REACH))
+        for (uint32_t i = 0; i < WT_PROBE_COUNT; i++)
+            segment->open_links.items[segment->open_links.count++] =
+                (wt_code_link){start, segment->probes + i, FOR_PATCH_SITES};
     for (uint32_t i = 0; i < batch->links.count; i++) {
         wt_code_link link = batch->links.items[i];
         link.at += start;
